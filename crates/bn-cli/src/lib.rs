@@ -1,0 +1,5 @@
+//! The bn program: posterior probabilities of edges and paths from a table and beliefs.
+
+pub mod input;
+
+pub mod figure;

@@ -1,0 +1,1 @@
+//! Directed acyclic graphs for Bayesian networks: moves, features and equivalence classes.

@@ -1,0 +1,1 @@
+//! Exact and sampled posteriors over the graphs of Bayesian networks.

@@ -1,0 +1,1 @@
+//! Informative priors on the graphs of Bayesian networks.

@@ -1,0 +1,1 @@
+//! Local scores against values computed by other programs.
