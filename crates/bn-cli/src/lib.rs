@@ -2,4 +2,6 @@
 
 pub mod input;
 
+pub mod export;
 pub mod figure;
+pub mod report;

@@ -1,0 +1,93 @@
+//! A titled run of prose, figures and tables.
+
+use maud::{Markup, PreEscaped, Render, html};
+
+use super::Table;
+use crate::figure::Figure;
+
+/// One part of a [`Page`](super::Page). Its content appears in the order that it is added.
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub(super) title: String,
+    blocks: Vec<Markup>,
+}
+
+impl Section {
+    /// An empty section.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), blocks: Vec::new() }
+    }
+
+    /// Adds a subheading.
+    pub fn heading(self, text: &str) -> Self {
+        self.block(html! { h3 { (text) } })
+    }
+
+    /// Adds a paragraph.
+    pub fn prose(self, text: &str) -> Self {
+        self.block(html! { p { (text) } })
+    }
+
+    /// Adds a bulleted list.
+    pub fn list(self, items: &[impl AsRef<str>]) -> Self {
+        self.block(html! { ul { @for item in items { li { (item.as_ref()) } } } })
+    }
+
+    /// Adds preformatted text, such as a config.
+    pub fn code(self, text: &str) -> Self {
+        self.block(html! { pre { code { (text) } } })
+    }
+
+    /// Adds a table.
+    pub fn table(self, table: Table) -> Self {
+        self.block(table.render())
+    }
+
+    /// Adds a figure that the reader can save as SVG, and zoom if it was scaled down.
+    pub fn figure(self, figure: &Figure, caption: &str) -> Self {
+        self.figure_with_controls(figure, caption, &html! {})
+    }
+
+    /// Adds a network with a slider that hides the links below a probability.
+    pub(super) fn network(self, figure: &Figure, caption: &str, least: f64, start: f64) -> Self {
+        let slider = html! {
+            label {
+                "Show links with probability ≥"
+                input.threshold type="range" min=(least) max="1" step="0.01" value=(start) autocomplete="off";
+            }
+            output {}
+        };
+        self.figure_with_controls(figure, caption, &slider)
+    }
+
+    pub(super) fn id(&self) -> String {
+        self.title.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-")
+    }
+
+    fn figure_with_controls(self, figure: &Figure, caption: &str, controls: &Markup) -> Self {
+        self.block(html! {
+            figure {
+                div.controls {
+                    (controls)
+                    @if figure.is_shrunk() {
+                        label { "Zoom" input.zoom type="range" min="0" max="4" step="0.1" value="0" autocomplete="off"; }
+                    }
+                    button.save type="button" { "Save SVG" }
+                }
+                div.canvas { (PreEscaped(figure.svg())) }
+                figcaption { (caption) }
+            }
+        })
+    }
+
+    fn block(mut self, block: Markup) -> Self {
+        self.blocks.push(block);
+        self
+    }
+}
+
+impl Render for Section {
+    fn render(&self) -> Markup {
+        html! { section id=(self.id()) { h2 { (self.title) } @for block in &self.blocks { (block) } } }
+    }
+}
