@@ -1,5 +1,30 @@
-//! Typed tables and local marginal likelihoods for Bayesian networks.
+//! Typed tables, and the local marginal likelihoods that score a Bayesian network on them.
+//!
+//! ```
+//! use bn_graph::ParentSet;
+//! use bn_score::{Column, ScoreSettings, Table, Values};
+//!
+//! let table = Table::new(vec![
+//!     Column::new("RAF", Values::coded(2, vec![0, 0, 0, 1, 1, 1])),
+//!     Column::new("MEK", Values::coded(2, vec![0, 0, 0, 1, 1, 1])),
+//! ])?;
+//! let score = ScoreSettings::default().build(&table)?;
+//! assert!(score.score(1, &ParentSet::from_iter([0])) > score.score(1, &ParentSet::new()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod cache;
+mod categorical;
+mod continuous;
+mod lagged;
+mod local_score;
+mod mixed;
+mod settings;
 mod table;
+mod tabulated;
 
+pub use cache::ScoreCache;
+pub use local_score::{Cost, LocalScore, NoData, SetScore};
+pub use settings::{PriorMean, ScoreError, ScoreKind, ScoreSettings};
 pub use table::{Column, MAX_LEVELS, Table, TableError, Transition, Values};
+pub use tabulated::Tabulated;

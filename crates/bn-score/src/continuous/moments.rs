@@ -1,0 +1,72 @@
+//! Sums and sums of products of columns.
+
+use multiversion::multiversion;
+
+/// The sufficient statistics of a Gaussian model on some rows.
+#[derive(Clone)]
+pub(crate) struct Moments {
+    pub rows: usize,
+    pub sums: Vec<f64>,
+    /// A symmetric matrix, row by row.
+    pub products: Vec<f64>,
+}
+
+impl Moments {
+    /// Of `rows` rows, given column by column.
+    pub fn of(rows: usize, columns: &[impl AsRef<[f64]>]) -> Self {
+        /// A block of rows from every column stays in the processor's cache.
+        const BLOCK: usize = 2048;
+        let width = columns.len();
+        let mut products = vec![0.0; width * width];
+        for start in (0..rows).step_by(BLOCK) {
+            let block = |column: usize| &columns[column].as_ref()[start..rows.min(start + BLOCK)];
+            for (i, j) in (0..width).flat_map(|i| (0..=i).map(move |j| (i, j))) {
+                products[i * width + j] += dot(block(i), block(j));
+                products[j * width + i] = products[i * width + j];
+            }
+        }
+        let sums = columns.iter().map(|column| column.as_ref().iter().sum()).collect();
+        Self { rows, sums, products }
+    }
+
+    /// Of only the listed rows.
+    pub fn of_rows(rows: &[usize], columns: &[impl AsRef<[f64]>]) -> Self {
+        let select = |column: &[f64]| rows.iter().map(|&row| column[row]).collect::<Vec<_>>();
+        Self::of(rows.len(), &Vec::from_iter(columns.iter().map(|column| select(column.as_ref()))))
+    }
+
+    /// These moments less those of some of their rows.
+    pub fn without(&self, part: &Self) -> Self {
+        let minus = |all: &[f64], part: &[f64]| all.iter().zip(part).map(|(a, b)| a - b).collect();
+        Self {
+            rows: self.rows - part.rows,
+            sums: minus(&self.sums, &part.sums),
+            products: minus(&self.products, &part.products),
+        }
+    }
+
+    /// The sum of products of columns `i` and `j` about their means.
+    pub fn scatter(&self, i: usize, j: usize) -> f64 {
+        self.products[i * self.sums.len() + j] - self.sums[i] * self.mean(j)
+    }
+
+    pub fn mean(&self, column: usize) -> f64 {
+        self.sums[column] / self.rows.max(1) as f64
+    }
+}
+
+/// The fixed lanes let this vectorise, and make it round alike on every processor.
+#[multiversion(targets = "simd")]
+pub(super) fn dot(first: &[f64], second: &[f64]) -> f64 {
+    const LANES: usize = 16;
+    let ((first, first_rest), (second, second_rest)) =
+        (first.as_chunks::<LANES>(), second.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in first.iter().zip(second) {
+        (0..LANES).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    for (sum, (a, b)) in sums.iter_mut().zip(first_rest.iter().zip(second_rest)) {
+        *sum += a * b;
+    }
+    (0..LANES / 4).map(|i| (sums[i] + sums[i + 4]) + (sums[i + 8] + sums[i + 12])).sum()
+}
