@@ -20,8 +20,10 @@ mod lagged;
 mod local_score;
 mod mixed;
 mod settings;
+pub mod simulate;
 mod table;
 mod tabulated;
+pub mod transform;
 
 pub use cache::ScoreCache;
 pub use local_score::{Cost, LocalScore, NoData, SetScore};

@@ -1,1 +1,24 @@
-//! Readers of users' files.
+//! Reading users' files: tables, prior networks, local scores and BIF networks.
+
+mod bif;
+mod file;
+pub mod jkl;
+mod names;
+mod network;
+mod number;
+mod records;
+mod table;
+
+pub use bif::{Bif, BifProblem, read_bif};
+pub use file::{FileError, ReadProblem};
+pub use names::UnknownName;
+pub use network::{
+    Matched, NameMap, Network, NetworkFileError, NetworkFormat, NetworkProblem, NetworkSettings,
+    WeightedEdge, read_network,
+};
+pub use number::DecimalMark;
+pub use table::{
+    DataSettings, Dataset, Description, Kind, LeftOut, MAX_CELLS, MAX_ROWS, MAX_VARIABLES, Scalar,
+    TableFileError, TableProblem, Variable, prepare_table, read_table, spreadsheet_text,
+    write_table,
+};
