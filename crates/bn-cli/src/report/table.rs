@@ -9,7 +9,7 @@ pub enum Cell {
     Text(String),
     /// A number and its count of decimals, aligned right. NaN shows as a dash.
     Number(f64, usize),
-    /// A probability, over a bar of its length.
+    /// A probability, over a bar of its length. A tiny one is written with an exponent.
     Probability(f64),
 }
 
@@ -48,7 +48,9 @@ impl Render for Cell {
                 html! { td.number { (format!("{value:.decimals$}")) } }
             }
             Self::Probability(value) => html! {
-                td.number.bar style={ "--p:" ((value * 100.0).round() as u8) "%" } { (format!("{value:.3}")) }
+                td.number.bar style={ "--p:" ((value * 100.0).round() as u8) "%" } {
+                    @if value > 0.0 && value < 1e-3 { (format!("{value:.1e}")) } @else { (format!("{value:.3}")) }
+                }
             },
         }
     }

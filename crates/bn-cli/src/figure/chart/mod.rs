@@ -32,7 +32,7 @@ pub enum Reference {
 ///
 /// let rate = |label| Axis::linear(label).range(0.0, 1.0);
 /// let roc = Chart::new(rate("False positive rate"), rate("True positive rate"))
-///     .series(Series::step("Flat prior", [(0.0, 0.4), (0.2, 0.9), (1.0, 1.0)]))
+///     .series(Series::line("Flat prior", [(0.0, 0.4), (0.2, 0.9), (1.0, 1.0)]))
 ///     .reference(Reference::Diagonal, "");
 /// assert!(roc.figure().stamp("Simulated data").svg().contains("Flat prior"));
 /// ```
@@ -159,19 +159,30 @@ impl Chart {
 impl Reference {
     fn draw(self, plot: &Plot, label: &str) -> Markup {
         let (left, right) = (plot.x.value(0.0), plot.x.value(1.0));
-        let (ends, anchor, (dx, dy)) = match self {
-            Self::Horizontal(y) => ([(left, y), (right, y)], Anchor::End, (-3.0, -8.0)),
-            Self::Vertical(x) => {
-                ([(x, plot.y.value(0.0)), (x, plot.y.value(1.0))], Anchor::Start, (4.0, 0.0))
+        let (ends, anchor, place) = match self {
+            Self::Horizontal(y) => {
+                let above = plot.down(y) - 8.0;
+                (
+                    [(left, y), (right, y)],
+                    Anchor::End,
+                    (plot.width - 3.0, if above < 4.0 { above + 17.0 } else { above }),
+                )
             }
-            Self::Diagonal => ([(left, left), (right, right)], Anchor::End, (-24.0, 0.0)),
+            Self::Vertical(x) => (
+                [(x, plot.y.value(0.0)), (x, plot.y.value(1.0))],
+                Anchor::Start,
+                (plot.across(x) + 4.0, 7.0),
+            ),
+            Self::Diagonal => {
+                let middle = (plot.width / 2.0 + 8.0, plot.down(plot.x.value(0.5)) + 8.0);
+                ([(left, left), (right, right)], Anchor::Start, middle)
+            }
         };
         let ends: Vec<Point> = plot.visible(ends.into_iter()).collect();
         html! {
-            path d=(Path::through(&ends)) fill="none" stroke=(MUTED) stroke-dasharray="4 3" {}
-            @if let Some((x, y)) = ends.last().filter(|_| !label.is_empty()) {
-                @let y = if y + dy < 4.0 { y + 8.0 } else { y + dy };
-                g fill=(MUTED) { (text((x + dx, y.min(plot.height - 8.0)), anchor, label)) }
+            @if ends.len() == 2 {
+                path d=(Path::through(&ends)) fill="none" stroke=(MUTED) stroke-dasharray="4 3" {}
+                g fill=(MUTED) { (text(place, anchor, label)) }
             }
         }
     }

@@ -60,7 +60,7 @@ impl Network<'_> {
             @for (index, label) in labels.iter().enumerate() { (self.draw_node(index, label, node(index))) }
             @for label in drawn.iter().filter_map(|(_, label)| label.as_ref()) { (label) }
         };
-        let padding = (PADDING + ((420.0 - layout.size.0) / 2.0).max(0.0), PADDING);
+        let padding = (PADDING + ((460.0 - layout.size.0) / 2.0).max(0.0), PADDING);
         let mut figure = Figure {
             width: layout.size.0 + 2.0 * padding.0,
             height: layout.size.1 + 2.0 * padding.1,
@@ -173,7 +173,7 @@ fn link_keys(links: &[Link]) -> Vec<Key> {
     };
     let mut keys = Vec::new();
     if links.iter().any(|link| link.probability < 1.0) {
-        keys.extend([key("Probability 0.5", 0.5, false), key("Probability 1", 1.0, false)]);
+        keys.extend([key("Probability 0.5", 0.5, false), key("1", 1.0, false)]);
     }
     if links.iter().any(|link| link.undecided) {
         keys.push(key("Direction undecided", 1.0, true));

@@ -1,5 +1,7 @@
 //! The first step of a layered drawing: a layer for each node, and a slot wherever an edge crosses one.
 
+use super::ranking::assign_layers;
+
 /// Edges that span more layers than this get no slots, which bounds the work on deep graphs.
 const MAX_SPAN: usize = 30;
 
@@ -82,35 +84,4 @@ fn without_cycles(nodes: usize, edges: &[(usize, usize)]) -> Vec<(usize, usize)>
         (top, bottom)
     };
     edges.iter().map(orient).collect()
-}
-
-/// Puts each node below its parents, then shortens edges by moving nodes towards their children.
-fn assign_layers(nodes: usize, edges: &[(usize, usize)]) -> Vec<usize> {
-    let mut children = vec![Vec::new(); nodes];
-    let mut parent_count = vec![0; nodes];
-    for &(top, bottom) in edges {
-        children[top].push(bottom);
-        parent_count[bottom] += 1;
-    }
-    let mut layer = vec![0; nodes];
-    let mut waiting = parent_count.clone();
-    let mut ready: Vec<usize> = (0..nodes).filter(|&node| waiting[node] == 0).collect();
-    let mut sorted = Vec::new();
-    while let Some(node) = ready.pop() {
-        sorted.push(node);
-        for &child in &children[node] {
-            layer[child] = layer[child].max(layer[node] + 1);
-            waiting[child] -= 1;
-            if waiting[child] == 0 {
-                ready.push(child);
-            }
-        }
-    }
-    for &node in sorted.iter().rev() {
-        let nearest = children[node].iter().map(|&child| layer[child]).min();
-        if let Some(nearest) = nearest.filter(|_| children[node].len() >= parent_count[node]) {
-            layer[node] = nearest - 1;
-        }
-    }
-    layer
 }

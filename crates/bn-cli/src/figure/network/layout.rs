@@ -67,13 +67,14 @@ impl Layout {
         let mut layers = Layers::new(widths.len(), edges);
         layers.untangle();
         let upright: Vec<Point> = widths.iter().map(|&width| (width, NODE_HEIGHT)).collect();
-        let downwards = Self::layered(&layers, &upright, edges, 20.0, roomy);
+        let gap = if widths.len() <= 50 { 34.0 } else { 18.0 };
+        let downwards = Self::layered(&layers, &upright, edges, gap, roomy);
         if downwards.size.0 <= 1.3 * PAGE_WIDTH {
             return downwards;
         }
         let turn = |(x, y): Point| (y, x);
         let turned: Vec<Point> = upright.into_iter().map(turn).collect();
-        let sideways = Self::layered(&layers, &turned, edges, 10.0, true);
+        let sideways = Self::layered(&layers, &turned, edges, 14.0, true);
         // A page scrolls, so height costs less than width.
         let cost = |(width, height): Point| width.max(height / 2.0);
         if cost(downwards.size) <= cost(turn(sideways.size)) {
@@ -94,11 +95,11 @@ impl Layout {
         gap: f64,
         roomy: bool,
     ) -> Self {
-        const BEND_ROOM: f64 = 10.0;
+        let bend_room = if roomy { 0.8 * gap } else { 0.5 * gap };
         let slots = 0..layers.layer.len();
         let room: Vec<f64> = slots
             .clone()
-            .map(|slot| sizes.get(slot).map_or(BEND_ROOM, |size| size.0 + gap))
+            .map(|slot| sizes.get(slot).map_or(bend_room, |size| size.0 + gap))
             .collect();
         let mut x = layers.positions(&room, sizes.len());
         let start =
@@ -131,7 +132,7 @@ impl Layout {
                     _ => (x[slot], middle, middle),
                 }
             });
-            let route = Route::downwards(passes);
+            let route = Route::downwards(&passes.collect::<Vec<_>>());
             Some(if first == edges[edge].0 { route } else { route.reversed() })
         };
         Self {

@@ -4,6 +4,7 @@ mod draw;
 mod layers;
 mod layout;
 mod order;
+mod ranking;
 mod route;
 
 pub use draw::NetworkStyle;

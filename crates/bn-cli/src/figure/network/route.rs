@@ -20,13 +20,27 @@ impl Route {
         Self(vec![from, between(from, to, 0.3), between(from, to, 0.7), to])
     }
 
-    /// A smooth curve through vertical passes, each given as x, top and bottom.
-    pub fn downwards(passes: impl Iterator<Item = (f64, f64, f64)>) -> Self {
+    /// A smooth curve through passes given as x, top and bottom, vertical at the first and last.
+    pub fn downwards(passes: &[(f64, f64, f64)]) -> Self {
+        let drift = |from: usize| {
+            (passes[from + 1].0 - passes[from].0) / (passes[from + 1].1 - passes[from].2)
+        };
+        // The harmonic mean of the slopes on both sides never overshoots, nor swings into a node.
+        let slope = |index: usize| {
+            let inner = index > 0 && index + 1 < passes.len();
+            let (before, after) = if inner { (drift(index - 1), drift(index)) } else { (0.0, 0.0) };
+            if before * after > 0.0 {
+                (2.0 * before * after / (before + after)).clamp(-0.8, 0.8)
+            } else {
+                0.0
+            }
+        };
         let mut points: Vec<Point> = Vec::new();
-        for (x, top, bottom) in passes {
+        for (index, &(x, top, bottom)) in passes.iter().enumerate() {
             if let Some(&(last_x, last_y)) = points.last() {
-                let middle = (last_y + top) / 2.0;
-                points.extend([(last_x, middle), (x, middle)]);
+                let reach = 0.45 * (top - last_y);
+                points.push((last_x + reach * slope(index - 1), last_y + reach));
+                points.push((x - reach * slope(index), top - reach));
             }
             if bottom - top > 0.01 {
                 points.extend(Self::straight((x, top), (x, bottom)).0);

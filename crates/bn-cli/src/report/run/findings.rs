@@ -119,7 +119,7 @@ impl RunReport<'_> {
         let row = |(graph, rank): (&ProbableGraph, usize)| {
             [
                 rank.into(),
-                Cell::Number(graph.probability.unwrap_or(f64::NAN), 6),
+                Cell::Probability(graph.probability.unwrap_or(f64::NAN)),
                 Cell::Number(graph.log_score, 2),
                 graph.edges.len().into(),
                 self.changes(best, graph).into(),
