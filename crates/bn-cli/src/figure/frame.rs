@@ -73,21 +73,22 @@ impl Figure {
     pub fn svg(&self) -> String {
         let lines = self.notes.iter().chain(&self.stamp).map(|line| 1.1 * text_width(line));
         let width = largest(lines.chain(self.keys.iter().map(Key::width))).max(self.panel_width());
-        let stamp_height = if self.stamp.is_some() { NOTE_HEIGHT } else { 0.0 };
+        let note_top =
+            |index: usize| (usize::from(self.stamp.is_some()) + index) as f64 * NOTE_HEIGHT;
+        let body_top = note_top(self.notes.len());
         let heading = if self.title.is_some() { HEADING_HEIGHT } else { 0.0 };
-        let legend_top = stamp_height + heading + self.height;
+        let legend_top = body_top + heading + self.height;
         let (legend, legend_height) = legend::draw(&self.keys, width);
-        let note_top = |index: usize| legend_top + legend_height + index as f64 * NOTE_HEIGHT;
-        let outer = (Px(width + 2.0 * MARGIN), Px(note_top(self.notes.len()) + 2.0 * MARGIN));
+        let outer = (Px(width + 2.0 * MARGIN), Px(legend_top + legend_height + 2.0 * MARGIN));
         let content = html! {
             @if let Some(stamp) = &self.stamp {
                 g fill=(STAMP_COLOUR) font-weight="bold" { (text((width, 5.0), Anchor::End, stamp)) }
             }
-            (shifted((0.0, stamp_height), &self.titled_body(width, heading)))
-            (shifted((0.0, legend_top), &legend))
             @for (index, note) in self.notes.iter().enumerate() {
-                g fill=(MUTED) { (text((width / 2.0, note_top(index) + 12.0), Anchor::Middle, note)) }
+                g fill=(MUTED) { (text((width, note_top(index) + 5.0), Anchor::End, note)) }
             }
+            (shifted((0.0, body_top), &self.titled_body(width, heading)))
+            (shifted((0.0, legend_top), &legend))
         };
         let document = html! {
             svg xmlns="http://www.w3.org/2000/svg" width=(outer.0) height=(outer.1)
@@ -103,6 +104,11 @@ impl Figure {
     /// Whether the drawing was scaled down to fit, so that a reader may want to zoom in.
     pub(crate) fn is_shrunk(&self) -> bool {
         self.shrunk
+    }
+
+    /// Whether the drawing is several screens high, so that a page should scroll it in a box.
+    pub(crate) fn is_tall(&self) -> bool {
+        self.height > 2_400.0
     }
 
     /// Scales the drawing down to at most `width`. The frame keeps its size and stays legible.

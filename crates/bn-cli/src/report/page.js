@@ -9,20 +9,20 @@ function enableNetwork(figure, slider) {
   let chosen;
   const update = () => {
     const near = new Set([chosen]);
-    const shown = new Set();
+    let shown = 0;
     for (const link of links) {
       const { p, from, to } = link.dataset;
       const visible = Number(p) >= slider.valueAsNumber;
       const touches = from === chosen || to === chosen;
       link.setAttribute("display", visible ? "inline" : "none");
       link.classList.toggle("faded", chosen !== undefined && !touches);
-      if (visible) shown.add(link);
+      if (visible) shown += 1;
       if (visible && touches) near.add(from).add(to);
     }
     for (const node of nodes) {
       node.classList.toggle("faded", chosen !== undefined && !near.has(node.dataset.id));
     }
-    const count = `${shown.size} ${shown.size === 1 ? "link" : "links"}`;
+    const count = `${shown} ${shown === 1 ? "link" : "links"}`;
     figure.querySelector("output").value = `${slider.valueAsNumber.toFixed(2)} · ${count}`;
   };
   slider.addEventListener("input", update);
@@ -38,11 +38,12 @@ function enableNetwork(figure, slider) {
 function enableZoom(figure, slider) {
   const canvas = figure.querySelector(".canvas");
   const svg = canvas.firstElementChild;
+  const fitted = Math.min(svg.viewBox.baseVal.width, canvas.clientWidth);
   slider.addEventListener("input", () => {
     const across = (canvas.scrollLeft + canvas.clientWidth / 2) / canvas.scrollWidth;
     const down = (canvas.scrollTop + canvas.clientHeight / 2) / canvas.scrollHeight;
     canvas.classList.toggle("zoomed", slider.valueAsNumber > 0);
-    svg.style.width = `${svg.viewBox.baseVal.width * 2 ** slider.valueAsNumber}px`;
+    svg.style.width = `${fitted * 2 ** slider.valueAsNumber}px`;
     canvas.scrollTo(
       across * canvas.scrollWidth - canvas.clientWidth / 2,
       down * canvas.scrollHeight - canvas.clientHeight / 2,
@@ -79,10 +80,7 @@ function enableSorting(table, header) {
       return { row, key: numeric ? number(text) : text };
     });
     keyed.sort((a, b) => compare(a.key, b.key) * (ascending ? 1 : -1));
-    const body = table.querySelector("tbody");
-    // Emptying the body first is much faster than moving rows within it.
-    body.replaceChildren();
-    body.append(...keyed.map(({ row }) => row));
+    table.querySelector("tbody").replaceChildren(...keyed.map(({ row }) => row));
   });
 }
 

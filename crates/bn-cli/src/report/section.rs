@@ -74,7 +74,7 @@ impl Section {
                     }
                     button.save type="button" { "Save SVG" }
                 }
-                div.canvas { (PreEscaped(figure.svg())) }
+                div.canvas.tall[figure.is_tall()] { (PreEscaped(figure.svg())) }
                 figcaption { (caption) }
             }
         })

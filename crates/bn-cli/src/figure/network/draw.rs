@@ -39,26 +39,23 @@ impl Network<'_> {
             labels.iter().map(|label| (text_width(label) + 18.0).max(36.0)).collect();
         let layout = Layout::new(&widths, &self.shaping_edges(&links, style), style.label_links);
         let node = |index: usize| (layout.centres[index], widths[index]);
-        let mut label_places = Vec::new();
-        let mut drawn = Vec::new();
-        for (index, link) in links.iter().enumerate() {
-            let route = match layout.routes.get(index) {
-                Some(Some(route)) => route.clone(),
-                _ if link.from == link.to => {
-                    Route::self_loop(layout.centres[link.to], widths[link.to])
-                }
-                _ => Route::arc(node(link.from), node(link.to)),
-            };
-            let label = style.label_links.then(|| link_label(link, &route, &mut label_places));
-            drawn.push((
-                self.draw_link(link, style, stroke(link.probability, link.undecided, route)),
-                label.map(|label| self.draw_link(link, style, label)),
-            ));
-        }
+        let route = |(index, link): (usize, &Link)| match layout.routes.get(index) {
+            Some(Some(route)) => route.clone(),
+            _ if link.from == link.to => Route::self_loop(layout.centres[link.to], widths[link.to]),
+            _ => Route::arc(node(link.from), node(link.to)),
+        };
+        let routes: Vec<Route> = links.iter().enumerate().map(route).collect();
+        let places = if style.label_links { label_places(&routes) } else { Vec::new() };
         let body = html! {
-            @for (stroke, _) in drawn.iter().rev() { (stroke) }
-            @for (index, label) in labels.iter().enumerate() { (self.draw_node(index, label, node(index))) }
-            @for label in drawn.iter().filter_map(|(_, label)| label.as_ref()) { (label) }
+            @for (link, route) in links.iter().zip(routes).rev() {
+                (self.draw_link(link, style, stroke(link.probability, link.undecided, route)))
+            }
+            @for (index, label) in labels.iter().enumerate() {
+                (self.draw_node(index, label, node(index)))
+            }
+            @for (link, place) in links.iter().zip(places) {
+                (self.draw_link(link, style, link_label(link, place)))
+            }
         };
         let padding = (PADDING + ((460.0 - layout.size.0) / 2.0).max(0.0), PADDING);
         let mut figure = Figure {
@@ -151,15 +148,27 @@ fn stroke(probability: f64, undecided: bool, mut route: Route) -> Markup {
     }
 }
 
-/// Writes a link's probability at the first place along it that is clear of those `taken`.
-fn link_label(link: &Link, route: &Route, taken: &mut Vec<Point>) -> Markup {
-    let clear = |(x, y): &Point| {
-        taken.iter().all(|other| (x - other.0).abs() > 26.0 || (y - other.1).abs() > 13.0)
-    };
-    let places = [0.5, 0.35, 0.62, 0.24, 0.72, 0.15].map(|share| route.at(share));
-    let (x, y) = places.into_iter().find(clear).unwrap_or(places[0]);
+/// For each route, the first place along it that is clear of the other routes' labels.
+fn label_places(routes: &[Route]) -> Vec<Point> {
+    let middles: Vec<Point> = routes.iter().map(|route| route.at(0.5)).collect();
+    let mut places = middles.clone();
+    for (index, route) in routes.iter().enumerate() {
+        let clear = |&(x, y): &Point| {
+            let apart =
+                |other: Point, width| (x - other.0).abs() > width || (y - other.1).abs() > 13.0;
+            // Two links often cross at their middles, where a label would belong to either.
+            let mut others = (0..routes.len()).filter(|&other| other != index);
+            others.all(|other| apart(places[other], 26.0) && apart(middles[other], 14.0))
+        };
+        let mut candidates =
+            [0.5, 0.35, 0.62, 0.24, 0.72, 0.15].into_iter().map(|share| route.at(share));
+        places[index] = candidates.find(clear).unwrap_or(middles[index]);
+    }
+    places
+}
+
+fn link_label(link: &Link, (x, y): Point) -> Markup {
     let (x, y) = if link.from == link.to { (x + 8.0, y - 12.0) } else { (x, y) };
-    taken.push((x, y));
     html! {
         rect x=(Px(x - 12.0)) y=(Px(y - 6.0)) width="24" height="13" rx="3" fill="#fff" fill-opacity="0.92" {}
         g font-size="10.5" { (text((x, y), Anchor::Middle, &format!("{:.2}", link.probability))) }

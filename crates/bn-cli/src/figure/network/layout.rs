@@ -32,8 +32,8 @@ impl Layout {
         let mut parts = connected_parts(widths, edges, roomy);
         parts.sort_by(|a, b| b.layout.size.1.total_cmp(&a.layout.size.1));
         let area: f64 = parts.iter().map(|part| part.layout.size.0 * part.layout.size.1).sum();
-        let shelf =
-            largest(parts.iter().map(|part| part.layout.size.0)).max(1.6 * area.sqrt()).max(480.0);
+        let shelf = largest(parts.iter().map(|part| part.layout.size.0))
+            .max((1.6 * area.sqrt()).clamp(480.0, 0.95 * PAGE_WIDTH));
         let mut whole = Self {
             size: (0.0, 0.0),
             centres: vec![(0.0, 0.0); widths.len()],
@@ -129,6 +129,8 @@ impl Layout {
                 match slot {
                     _ if slot == first => (exits[edge], middle + sizes[slot].1 / 2.0, bottom),
                     _ if slot == last => (entries[edge], top, middle - sizes[slot].1 / 2.0),
+                    // A curve would graze the nodes of a thick layer.
+                    _ if thickness > NODE_HEIGHT => (x[slot], top, bottom),
                     _ => (x[slot], middle, middle),
                 }
             });

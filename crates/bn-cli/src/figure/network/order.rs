@@ -2,39 +2,35 @@
 
 use super::layers::{Layers, explore};
 
-const ORDER_SWEEPS: usize = 12;
+/// Small graphs are ordered from several starts, about this many slots in all.
+const ORDER_BUDGET: usize = 2_000;
+const MAX_ATTEMPTS: usize = 16;
+const ORDER_SWEEPS: usize = 8;
 const PLACEMENT_SWEEPS: usize = 30;
 
 impl Layers {
     /// Orders each layer so that few edges cross: barycentre sweeps, then swaps of neighbours.
     pub fn untangle(&mut self) {
         let slots = self.layer.len();
-        let mut place = vec![0; slots];
-        let mut seen = vec![false; slots];
-        // A depth-first order starts with each branch in one piece.
-        for start in 0..slots {
-            for slot in
-                explore(start, &mut seen, |slot| self.above[slot].iter().chain(&self.below[slot]))
-            {
-                place[slot] = self.rows[self.layer[slot]].len();
-                self.rows[self.layer[slot]].push(slot);
-            }
-        }
-        let mut best = (self.crossings(&place), self.rows.clone());
-        for sweep in 0..ORDER_SWEEPS {
-            if best.0 == 0 {
-                break;
-            }
-            let downwards = sweep % 2 == 0;
-            for layer in self.sweep_order(downwards) {
-                self.sort_by_barycentre(layer, downwards, &mut place);
-            }
-            for layer in self.sweep_order(downwards) {
-                self.swap_neighbours(layer, &mut place);
-            }
-            let crossings = self.crossings(&place);
-            if crossings < best.0 {
-                best = (crossings, self.rows.clone());
+        let attempts = (ORDER_BUDGET / slots).clamp(1, slots.min(MAX_ATTEMPTS));
+        let mut best = (usize::MAX, Vec::new());
+        'search: for attempt in 0..attempts {
+            let mut place = self.order_depth_first(attempt * slots / attempts);
+            for sweep in 0..ORDER_SWEEPS {
+                let downwards = (sweep + attempt) % 2 == 0;
+                for layer in self.sweep_order(downwards) {
+                    self.sort_by_barycentre(layer, downwards, &mut place);
+                }
+                for layer in self.sweep_order(downwards) {
+                    self.swap_neighbours(layer, &mut place);
+                }
+                let crossings = self.crossings(&place);
+                if crossings < best.0 {
+                    best = (crossings, self.rows.clone());
+                }
+                if crossings == 0 {
+                    break 'search;
+                }
             }
         }
         self.rows = best.1;
@@ -63,6 +59,22 @@ impl Layers {
             }
         }
         position
+    }
+
+    /// Fills the rows so that each branch is in one piece, and gives each slot's place in its row.
+    fn order_depth_first(&mut self, first: usize) -> Vec<usize> {
+        let slots = self.layer.len();
+        let (mut place, mut seen) = (vec![0; slots], vec![false; slots]);
+        self.rows.iter_mut().for_each(Vec::clear);
+        for start in (first..slots).chain(0..first) {
+            for slot in
+                explore(start, &mut seen, |slot| self.above[slot].iter().chain(&self.below[slot]))
+            {
+                place[slot] = self.rows[self.layer[slot]].len();
+                self.rows[self.layer[slot]].push(slot);
+            }
+        }
+        place
     }
 
     fn sweep_order(&self, downwards: bool) -> impl Iterator<Item = usize> + use<> {

@@ -20,14 +20,15 @@ impl Route {
         Self(vec![from, between(from, to, 0.3), between(from, to, 0.7), to])
     }
 
-    /// A smooth curve through passes given as x, top and bottom, vertical at the first and last.
+    /// A smooth curve through passes given as x, top and bottom, vertical at the ends and
+    /// wherever a pass has length.
     pub fn downwards(passes: &[(f64, f64, f64)]) -> Self {
         let drift = |from: usize| {
             (passes[from + 1].0 - passes[from].0) / (passes[from + 1].1 - passes[from].2)
         };
         // The harmonic mean of the slopes on both sides never overshoots, nor swings into a node.
         let slope = |index: usize| {
-            let inner = index > 0 && index + 1 < passes.len();
+            let inner = index > 0 && index + 1 < passes.len() && passes[index].1 == passes[index].2;
             let (before, after) = if inner { (drift(index - 1), drift(index)) } else { (0.0, 0.0) };
             if before * after > 0.0 {
                 (2.0 * before * after / (before + after)).clamp(-0.8, 0.8)
@@ -69,8 +70,8 @@ impl Route {
     pub fn self_loop((x, y): Point, width: f64) -> Self {
         let (right, top) = (x + width / 2.0, y - NODE_HEIGHT / 2.0);
         Self(vec![
-            (right - 7.0, top),
-            (right - 6.0, top - 22.0),
+            (right - 4.0, top),
+            (right + 2.0, top - 20.0),
             (right + 30.0, top + 2.0),
             (right, top + 11.0),
         ])
