@@ -33,7 +33,7 @@ async function clickPicksOutNeighbours(page) {
 
 async function headersSortTheEdges(page) {
   const sortBy = async (name, column) => {
-    await page.locator("#edges").getByRole("button", { name, exact: true }).click();
+    await page.locator("#edges th").getByText(name, { exact: true }).click();
     return page.locator(`#edges td:nth-child(${column})`).allTextContents();
   };
   const names = await sortBy("From", 1);
@@ -57,6 +57,14 @@ async function searchFiltersTheEdges(page) {
   assert.deepEqual(await search(word), matching);
   assert.deepEqual(await search("no-such-variable"), []);
   assert.deepEqual(await search(""), rows);
+}
+
+async function pointerNamesHeatMapCells(page) {
+  const names = await page.locator("#heat-map .names text").allTextContents();
+  const cells = page.locator("#heat-map .cells");
+  const size = (await cells.boundingBox()).width / names.length;
+  await cells.hover({ position: { x: 1.5 * size, y: 0.5 * size }, force: true });
+  assert.equal(await page.locator("#heat-map output").textContent(), `${names[0]} → ${names[1]}`);
 }
 
 async function zoomEnlargesFigures(page) {
@@ -104,6 +112,7 @@ try {
     clickPicksOutNeighbours,
     headersSortTheEdges,
     searchFiltersTheEdges,
+    pointerNamesHeatMapCells,
     zoomEnlargesFigures,
     figuresSaveAsSvg,
   ]) {

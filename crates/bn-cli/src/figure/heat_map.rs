@@ -32,15 +32,13 @@ pub fn heat_map(names: &[String], probability: &[f64]) -> Figure {
     for line in (1..names.len()).map(|index| index as f64 * cell) {
         grid.push('M', &[(0.0, line), (side, line)]).push('M', &[(line, 0.0), (line, side)]);
     }
+    let ticks = || (0..).map(|index| (f64::from(index) + 0.5) * cell).zip(&labels);
     let cells = html! {
         path d=(grid) stroke=(GRID) fill="none" {}
         svg width=(Px(side)) height=(Px(side)) { (shades.draw(cell)) }
-        rect width=(Px(side)) height=(Px(side)) fill="none" stroke=(MUTED) {}
-        @for (index, label) in labels.iter().enumerate() {
-            @let middle = (index as f64 + 0.5) * cell;
-            (text((-6.0, middle), Anchor::End, label))
-            (turned_text((middle, -6.0), 90, Anchor::Start, label))
-        }
+        rect.cells width=(Px(side)) height=(Px(side)) fill="none" stroke=(MUTED) {}
+        g.names { @for (middle, label) in ticks() { (text((-6.0, middle), Anchor::End, label)) } }
+        @for (middle, label) in ticks() { (turned_text((middle, -6.0), 90, Anchor::Start, label)) }
     };
     let (width, body) = (margin + side + 1.0, shifted((margin, margin), &cells));
     let mut figure =

@@ -34,6 +34,18 @@ function enableNetwork(figure, slider) {
   update();
 }
 
+// Names the heat map's cell under the pointer, since zooming scrolls the labels out of view.
+function enableCellNames(figure, cells) {
+  const names = all(figure, ".names text").map((label) => label.textContent);
+  const output = document.createElement("output");
+  figure.querySelector(".save").before(output);
+  figure.addEventListener("pointermove", ({ clientX, clientY }) => {
+    const { left, top, width } = cells.getBoundingClientRect();
+    const [from, to] = [clientY - top, clientX - left].map((offset) => names[Math.floor((offset / width) * names.length)]);
+    output.value = from && to ? `${from} → ${to}` : "";
+  });
+}
+
 // Zooms in powers of two about the middle of the view.
 function enableZoom(figure, slider) {
   const canvas = figure.querySelector(".canvas");
@@ -98,6 +110,7 @@ function enableSearch(table, box) {
 
 for (const [container, control, enable] of [
   ["figure", ".threshold", enableNetwork],
+  ["figure", ".cells", enableCellNames],
   ["figure", ".zoom", enableZoom],
   ["figure", ".save", enableSaving],
   [".table", "th", enableSorting],

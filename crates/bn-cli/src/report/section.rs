@@ -75,7 +75,7 @@ impl Section {
                     button.save type="button" { "Save SVG" }
                 }
                 div.canvas.tall[figure.is_tall()] { (PreEscaped(figure.svg())) }
-                figcaption { (caption) }
+                figcaption { (caption) @if figure.is_tall() { " Scroll within the figure for the rest." } }
             }
         })
     }

@@ -8,6 +8,8 @@ pub(super) const NODE_HEIGHT: f64 = 24.0;
 /// The width beyond which a drawing is scaled down.
 pub(super) const PAGE_WIDTH: f64 = 1040.0;
 const PART_GAP: f64 = 14.0;
+/// The sideways step between two layers from which an edge runs nearly flat.
+const SWERVE: f64 = 150.0;
 
 /// The centres of nodes and the routes of edges within a rectangle.
 #[derive(Default)]
@@ -123,14 +125,18 @@ impl Layout {
         let (exits, entries) = (ports(layers, &x, sizes, false), ports(layers, &x, sizes, true));
         let route = |(edge, chain): (usize, &Vec<usize>)| {
             let (&first, &last) = (chain.first()?, chain.last()?);
+            let swerves = |slot: usize| {
+                let mut neighbours = layers.above[slot].iter().chain(&layers.below[slot]);
+                neighbours.any(|&other| (x[other] - x[slot]).abs() > SWERVE)
+            };
             let passes = chain.iter().map(|&slot| {
                 let (middle, thickness) = bands[layers.layer[slot]];
                 let (top, bottom) = (middle - thickness / 2.0, middle + thickness / 2.0);
                 match slot {
                     _ if slot == first => (exits[edge], middle + sizes[slot].1 / 2.0, bottom),
                     _ if slot == last => (entries[edge], top, middle - sizes[slot].1 / 2.0),
-                    // A curve would graze the nodes of a thick layer.
-                    _ if thickness > NODE_HEIGHT => (x[slot], top, bottom),
+                    // A flat curve, or one through a thick layer, would graze the nodes.
+                    _ if thickness > NODE_HEIGHT || swerves(slot) => (x[slot], top, bottom),
                     _ => (x[slot], middle, middle),
                 }
             });
