@@ -45,6 +45,8 @@ pub enum ReadProblem {
         "line {0} is not UTF-8 text; save the file as UTF-8, or set `encoding` (to \"windows-1252\", say)"
     )]
     NotText(u64),
+    #[error("line {0} opens a quote that runs on over other rows; close or remove it")]
+    OpenQuote(u64),
     #[error("`encoding` = {0:?} is unknown; examples are \"windows-1252\" and \"shift_jis\"")]
     Encoding(String),
     #[error("`delimiter` = {0:?} is not an ASCII character")]

@@ -70,7 +70,7 @@ fn syntax((line, text): Line, expected: &'static str) -> JklProblem {
 fn parse(text: &str) -> Result<Vec<NodeScores>, JklProblem> {
     const COUNT: &str = "the number of nodes";
     const NODE: &str = "a new node's label and its number of parent sets";
-    let lines = (1..).zip(text.lines().map(str::trim));
+    let lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
     let mut lines = lines.filter(|(_, text)| !text.is_empty() && !text.starts_with('#'));
     let mut next = |expected| lines.next().ok_or(JklProblem::Truncated(expected));
     let first = next(COUNT)?;

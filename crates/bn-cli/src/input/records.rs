@@ -64,6 +64,13 @@ fn is_blank(cell: &[u8]) -> bool {
     cell.trim_ascii().is_empty()
 }
 
+/// Whether a quoted cell holds a line shaped like a whole row, as after a stray quote.
+fn swallows_rows(cells: &ByteRecord, delimiter: u8) -> bool {
+    let mut later_lines = cells.iter().flat_map(|cell| cell.split(|&byte| byte == b'\n').skip(1));
+    cells.len() > 1
+        && later_lines.any(|line| line.split(|&byte| byte == delimiter).count() == cells.len())
+}
+
 /// Characters that make a spreadsheet take a cell for a formula.
 pub(super) const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
@@ -105,6 +112,15 @@ impl Source {
                     // The reader skips empty lines, and counts none that a lone CR ends.
                     let end = reader.position();
                     record.line = start.line().max(end.line() - 1).max(end.record());
+                    if record.line > start.line() && swallows_rows(&record.cells, *delimiter) {
+                        let breaks = record
+                            .cells
+                            .as_slice()
+                            .trim_ascii_end()
+                            .iter()
+                            .filter(|&&byte| byte == b'\n');
+                        return Err(ReadProblem::OpenQuote(record.line - breaks.count() as u64));
+                    }
                     if *delimiter == b' ' {
                         if record.cells.get(0) == Some(b"#") {
                             continue;
@@ -225,21 +241,23 @@ fn open_text(bytes: impl Read + 'static, dialect: Dialect) -> Result<Source, Rea
         None if dialect.ragged => {
             *b"\t;,".iter().find(|mark| start.contains(mark)).unwrap_or(&b' ')
         }
-        None => guess_delimiter(&start, line_end)?,
+        None => guess_delimiter(&start, line_end),
     };
     Ok(Source::text(Cursor::new(start).chain(text), delimiter, line_end))
 }
 
 /// The mark that cuts the most rows into one same number of cells. Commas also occur in numbers,
 /// so they lose a tie; spaces also occur in text, so they are the last resort.
-fn guess_delimiter(start: &[u8], line_end: u8) -> Result<u8, ReadProblem> {
+fn guess_delimiter(start: &[u8], line_end: u8) -> u8 {
     let (mut best, mut most) = (b',', 0);
     let marks: Vec<_> = b"\t;,| ".iter().copied().filter(|mark| start.contains(mark)).collect();
     if marks == [best] {
-        return Ok(best);
+        return best;
     }
     for mark in marks {
-        let sample = Source::text(Cursor::new(start.to_vec()), mark, line_end).sample()?;
+        let Ok(sample) = Source::text(Cursor::new(start.to_vec()), mark, line_end).sample() else {
+            return mark;
+        };
         let widths = || sample.iter().map(|record| record.cells.len()).filter(|&width| width > 1);
         let agreeing = mode(widths()).1;
         let plausible = 2 * widths().count() >= sample.len();
@@ -247,7 +265,7 @@ fn guess_delimiter(start: &[u8], line_end: u8) -> Result<u8, ReadProblem> {
             (best, most) = (mark, agreeing);
         }
     }
-    Ok(best)
+    best
 }
 
 fn open_sheet(mut bytes: impl Read, wanted: Option<&str>) -> Result<Source, ReadProblem> {

@@ -3,12 +3,12 @@
 use super::{Layout, Network, NetworkProblem, Row, number};
 use crate::input::number::Notation;
 
-/// Whether every cell below the header, but for a row name, is a number or empty. A list of
+/// Whether the second column holds numbers, where a list has the names of children. A list of
 /// edges between numbered nodes looks the same, but is longer than it is wide.
 pub(super) fn fits(sample: &[Row], notation: Notation) -> bool {
     let numeric = |cell: &String| cell.is_empty() || notation.parse(cell).is_some();
-    let numbers = |(_, cells): &Row| cells.len() > 1 && cells[1..].iter().all(numeric);
-    (2..=sample[0].1.len() + 1).contains(&sample.len()) && sample[1..].iter().all(numbers)
+    let numbers = sample[1..].iter().filter(|(_, cells)| cells.get(1).is_some_and(numeric));
+    sample.len() <= sample[0].1.len() + 1 && 2 * numbers.count() >= sample.len()
 }
 
 pub(super) struct Matrix {

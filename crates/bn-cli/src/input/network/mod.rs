@@ -165,10 +165,10 @@ fn read(path: &Path, settings: &NetworkSettings) -> Result<Network, NetworkProbl
 fn guess(sample: &[Row], settings: &NetworkSettings, notation: Notation) -> NetworkFormat {
     if settings.from.is_some() || edge_list::known_ends(&sample[0].1).is_some() {
         NetworkFormat::Edges
+    } else if sif::fits(sample, notation) {
+        NetworkFormat::Sif
     } else if matrix::fits(sample, notation) {
         NetworkFormat::Matrix
-    } else if sif::fits(sample) {
-        NetworkFormat::Sif
     } else {
         NetworkFormat::Edges
     }

@@ -1,6 +1,7 @@
 //! The simple interaction format: a source, a relation and any number of targets on each line.
 
 use super::{Layout, Network, NetworkProblem, Row, edge_list};
+use crate::input::number::Notation;
 
 /// Relations without a direction, from Cytoscape and Pathway Commons.
 const UNDIRECTED: [&str; 6] =
@@ -31,8 +32,10 @@ pub(super) fn is_undirected(relation: &str) -> bool {
     UNDIRECTED.iter().any(|word| word.eq_ignore_ascii_case(relation))
 }
 
-pub(super) fn fits(sample: &[Row]) -> bool {
-    let related = |(_, cells): &&Row| cells.len() > 2 && is_relation(&cells[1]);
+pub(super) fn fits(sample: &[Row], notation: Notation) -> bool {
+    let related = |(_, cells): &&Row| {
+        cells.len() > 2 && is_relation(&cells[1]) && notation.parse(&cells[2]).is_none()
+    };
     2 * sample.iter().filter(related).count() > sample.len()
 }
 

@@ -1,5 +1,7 @@
 //! Row labels: recognising them, and taking fields out of them.
 
+use std::hash::Hash;
+
 use hashbrown::HashSet;
 
 use super::cells::Cells;
@@ -18,28 +20,23 @@ pub(super) fn column<'a>(
     }
 }
 
-pub(super) fn all_different<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {
+pub(super) fn all_different(mut cells: impl Iterator<Item = impl Hash + Eq>) -> bool {
     let mut seen = HashSet::new();
     cells.all(|cell| seen.insert(cell))
 }
 
 /// Whether a name is one that people and programs give to a column of identifiers.
 pub(super) fn is_identifier(name: &str) -> bool {
-    const NAMES: [&str; 11] = [
-        "id",
-        "index",
-        "row",
-        "no",
-        "#",
-        "sample",
-        "subject",
-        "patient",
-        "unnamed: 0",
-        "...1",
-        "rowid",
-    ];
+    const NAMES: [&str; 10] =
+        ["id", "index", "row", "#", "sample", "subject", "patient", "unnamed: 0", "...1", "rowid"];
     let name = fold(name);
     NAMES.contains(&name.as_str()) || ["_id", " id", ".id"].iter().any(|end| name.ends_with(end))
+}
+
+/// Whether a column of row labels has a name that suggests that the rows are the variables.
+pub(super) fn names_variables(name: &str) -> bool {
+    let name = fold(name);
+    ["gene", "symbol", "probe", "protein", "antibody"].iter().any(|word| name.contains(word))
 }
 
 /// Adds a column for each field of `label_fields`.

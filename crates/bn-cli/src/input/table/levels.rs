@@ -91,11 +91,29 @@ fn seen_levels(reading: &Reading, description: &mut Description) -> Coding {
             ));
         }
     }
+    warn_of_slips(&reading.name, &levels, numbers.len(), description);
     (levels, by_entry)
 }
 
+/// Warns of levels that may be a mark for a missing value, or a slip of the hand.
+fn warn_of_slips(name: &str, levels: &[String], numbers: usize, description: &mut Description) {
+    let words = &levels[numbers..];
+    if numbers > 0 && !words.is_empty() {
+        description.warnings.push(format!(
+            "{name:?} has numbers and also {} as levels; list any that mean no value in `missing`",
+            list(words)
+        ));
+    }
+    for word in words.iter().take(MAX_LEVELS) {
+        let bare = word.trim_end_matches(['.', ',', ';']);
+        if bare != word && words.iter().any(|other| other == bare) {
+            description.warnings.push(format!("{name:?} has both {bare:?} and {word:?} as levels"));
+        }
+    }
+}
+
 /// What all spellings of one level share. Case counts only where it tells alleles apart.
-fn identity(level: &str) -> String {
+pub(super) fn identity(level: &str) -> String {
     let letters: Vec<_> = level.bytes().filter(|byte| !b"/| ".contains(byte)).collect();
     let alleles = match letters[..] {
         // These stand for yes, no, male, female or false, and true.

@@ -24,7 +24,7 @@ pub enum TableProblem {
     )]
     NoHeader(u64),
     #[error(
-        "line {line} has {found} cells where {expected} are expected; look for a stray or missing delimiter or quote, or set `delimiter`, `header_row` or `skip_lines`"
+        "line {line} should have {expected} cells, but has {found}; look for a stray or missing delimiter or quote, or set `delimiter`, `header_row` or `skip_lines`"
     )]
     Ragged { line: u64, found: usize, expected: usize },
     #[error("{0} has values but no name; name it, or set `header_row` to the line of the names")]

@@ -6,10 +6,10 @@ use hashbrown::{HashMap, HashSet};
 use super::cells::Cells;
 use super::header::Header;
 use super::{DataSettings, Description, MAX_CELLS, MAX_ROWS, MAX_VARIABLES, TableProblem};
-use crate::input::ReadProblem;
 use crate::input::names::Index;
 use crate::input::number::Notation;
-use crate::input::records::{Record, Records};
+use crate::input::records::{Record, Records, clean};
+use crate::input::{ReadProblem, UnknownName};
 
 pub(super) struct TextColumn {
     pub name: String,
@@ -142,7 +142,7 @@ impl Sheet {
     }
 
     fn push_turned(&mut self, record: &Record, chooser: &mut Chooser) -> Result<(), TableProblem> {
-        let name = crate::input::records::clean(&record.cells[0]);
+        let name = clean(&record.cells[0]);
         if self.add_column(name.ok_or(ReadProblem::NotText(record.line))?, record.line, chooser)? {
             let (texts, last) = (record.texts()?, self.columns.len() - 1);
             self.columns[last].cells = texts[1..=self.rows()].iter().map(String::as_str).collect();
@@ -178,7 +178,7 @@ impl Sheet {
     pub fn column(&self, key: &'static str, name: &str) -> Result<&TextColumn, TableProblem> {
         self.columns.iter().find(|column| column.name == name).ok_or_else(|| {
             let known = self.names.iter().map(String::as_str);
-            TableProblem::Unknown { key, name: crate::input::UnknownName::new(name, known) }
+            TableProblem::Unknown { key, name: UnknownName::new(name, known) }
         })
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bn_score::{Column, Transition, Values};
 
+use super::finish::is_constant;
 use super::lexicon::{Lexicon, Meaning};
 use super::sheet::{Places, Sheet};
 use super::{DataSettings, Description, TableProblem};
@@ -150,9 +151,7 @@ fn average(
     };
     let forced = |row: usize| column.forced.binary_search(&row).is_ok();
     for rows in groups.iter().filter(|rows| rows.len() > 1) {
-        if matches!(column.values, Values::Categorical { .. })
-            && !super::finish::is_constant(&column.values)
-        {
+        if matches!(column.values, Values::Categorical { .. }) && !is_constant(&column.values) {
             return Err(refuse(
                 rows[0],
                 rows[1],

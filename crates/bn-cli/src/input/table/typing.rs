@@ -5,11 +5,16 @@ use bn_score::{Column, MAX_LEVELS, Values};
 use super::cells::Cells;
 use super::lexicon::{Lexicon, Meaning};
 use super::sheet::{Places, Sheet, TextColumn};
-use super::{DataSettings, Description, Kind, Scalar, TableProblem, labels, levels, rows};
+use super::{
+    DataSettings, Description, Kind, MAX_VARIABLES, Scalar, TableProblem, labels, levels, rows,
+};
 use crate::input::names::{Index, list, shorten};
 
 /// The most different integers that count as categories without further evidence.
 const FEW_LEVELS: usize = 10;
+
+const TURN_ROUND: &str = "each line is read as a sample; if each is a gene or another variable, \
+    set `variables_in_rows = true` and choose some with `columns`";
 
 /// A variable's cells, and what they mean.
 pub(super) struct Reading<'a> {
@@ -69,6 +74,12 @@ pub(super) fn variables<'a>(
             || reading.settle_text(order == 0, &sheet.places)? == Role::Labels
         {
             description.leave_out(&reading.name, "row labels");
+            let unnamed_and_long = reading.name.is_empty() && sheet.rows() > MAX_VARIABLES;
+            if !settings.variables_in_rows
+                && (unnamed_and_long || labels::names_variables(&reading.name))
+            {
+                description.warnings.push(TURN_ROUND.into());
+            }
         } else {
             readings.push(reading);
         }
@@ -113,7 +124,11 @@ impl Reading<'_> {
     fn settle_text(&mut self, first: bool, places: &Places) -> Result<Role, TableProblem> {
         let guess = self.kind.is_none();
         let present = || self.cells_that(|meaning| meaning != Meaning::Missing);
-        let different = || present().nth(1).is_some() && labels::all_different(present());
+        let different = || {
+            labels::all_different(present().take(MAX_LEVELS).map(levels::identity))
+                && labels::all_different(present())
+                && 2 * present().count() > self.cells.rows()
+        };
         let whole = || self.meanings.iter().filter_map(|is| is.number()).all(|x| x.fract() == 0.0);
         if guess && labels::is_identifier(&self.name) && whole() && different() {
             return Ok(Role::Labels);
@@ -146,7 +161,7 @@ impl Reading<'_> {
             return false;
         }
         let number_rows = self.cells_that(|meaning| meaning.number().is_some()).count();
-        let measured = numbers.len() > 2 * FEW_LEVELS || numbers.iter().any(|x| x.fract() != 0.0);
+        let measured = numbers.len() > FEW_LEVELS || numbers.iter().any(|x| x.fract() != 0.0);
         let one_marker = self.meanings.iter().filter(|&&is| is == Meaning::Text).count() == 1;
         (number_rows >= texts().count() && (measured || labels::all_different(texts())))
             || (measured && one_marker)
