@@ -98,7 +98,7 @@ impl EdgeList {
                 .find_map(|name| find(&first, name))
                 .or(relations.then_some(2)),
             is_directed: find(&first, "isdirected"),
-            from_string: ["combinedscore", "preferrednamea"]
+            from_string: ["combinedscore", "preferrednamea", "node1stringid"]
                 .iter()
                 .any(|name| find(&first, name).is_some()),
             notation,

@@ -1,6 +1,7 @@
 //! One column of text, stored compactly.
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use crate::input::records::clean;
 
@@ -19,7 +20,7 @@ pub(super) struct Cells {
     /// The entries of the first rows.
     shared: Vec<u8>,
     by_byte: [u8; 256],
-    by_bytes: HashMap<Box<[u8]>, u8>,
+    by_bytes: HashMap<SmallVec<[u8; 16]>, u8>,
 }
 
 impl Cells {
@@ -37,23 +38,26 @@ impl Cells {
     #[inline]
     #[must_use]
     pub fn push(&mut self, cell: &[u8]) -> bool {
-        if self.entry_count() < usize::from(UNSEEN) {
-            let entry = match cell {
-                &[byte] => self.by_byte[usize::from(byte)],
-                _ => self.by_bytes.get(cell).copied().unwrap_or(UNSEEN),
-            };
-            if entry != UNSEEN {
-                self.shared.push(entry);
-                return true;
-            }
+        if let &[byte] = cell
+            && self.is_sharing()
+            && self.by_byte[usize::from(byte)] != UNSEEN
+        {
+            self.shared.push(self.by_byte[usize::from(byte)]);
+            return true;
         }
-        self.push_entry(cell)
+        self.push_word(cell)
     }
 
     #[inline(never)]
-    fn push_entry(&mut self, cell: &[u8]) -> bool {
+    fn push_word(&mut self, cell: &[u8]) -> bool {
+        if self.is_sharing()
+            && let Some(&entry) = self.by_bytes.get(cell)
+        {
+            self.shared.push(entry);
+            return true;
+        }
         let Some(text) = clean(cell) else { return false };
-        if self.entry_count() < usize::from(UNSEEN) {
+        if self.is_sharing() {
             let entry = self.entry_count() as u8;
             match cell {
                 &[byte] => self.by_byte[usize::from(byte)] = entry,
@@ -66,7 +70,11 @@ impl Cells {
         true
     }
 
-    fn entry_count(&self) -> usize {
+    fn is_sharing(&self) -> bool {
+        self.entry_count() < usize::from(UNSEEN)
+    }
+
+    pub fn entry_count(&self) -> usize {
         self.bounds.len() - 1
     }
 

@@ -40,6 +40,8 @@ pub const MAX_VARIABLES: usize = 2_000;
 pub const MAX_ROWS: usize = 10_000_000;
 /// The most cells in the chosen columns.
 pub const MAX_CELLS: usize = 400_000_000;
+/// The most cells in columns of many different values, which take some 30 bytes each to read.
+const MAX_VARIED_CELLS: usize = 60_000_000;
 
 /// Why a file gives no [`Dataset`].
 pub type TableFileError = FileError<TableProblem>;

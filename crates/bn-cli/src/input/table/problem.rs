@@ -2,7 +2,7 @@
 
 use bn_score::{MAX_LEVELS, TableError};
 
-use super::{MAX_CELLS, MAX_ROWS, MAX_VARIABLES};
+use super::{MAX_CELLS, MAX_ROWS, MAX_VARIABLES, MAX_VARIED_CELLS};
 use crate::input::{ReadProblem, UnknownName};
 
 /// Why a table cannot be used. A `place` names a line and a column.
@@ -36,7 +36,7 @@ pub enum TableProblem {
     )]
     TooManyVariables,
     #[error(
-        "it has more than the limit of {MAX_ROWS} rows or {MAX_CELLS} cells; choose fewer `columns`, or use a sample of the rows"
+        "it has more than the limit of {MAX_ROWS} rows, {MAX_CELLS} cells or {MAX_VARIED_CELLS} continuous cells; choose fewer `columns`, or use a sample of the rows"
     )]
     TooLarge,
     #[error(

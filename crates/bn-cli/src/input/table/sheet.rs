@@ -5,7 +5,9 @@ use hashbrown::{HashMap, HashSet};
 
 use super::cells::Cells;
 use super::header::Header;
-use super::{DataSettings, Description, MAX_CELLS, MAX_ROWS, MAX_VARIABLES, TableProblem};
+use super::{
+    DataSettings, Description, MAX_CELLS, MAX_ROWS, MAX_VARIABLES, MAX_VARIED_CELLS, TableProblem,
+};
 use crate::input::names::Index;
 use crate::input::number::Notation;
 use crate::input::records::{Record, Records, clean};
@@ -95,9 +97,7 @@ impl Sheet {
                 }
                 sheet.push_row(record)?;
             }
-            let too_large =
-                sheet.rows() > MAX_ROWS || sheet.rows() * sheet.columns.len() > MAX_CELLS;
-            if too_large { Err(TableProblem::TooLarge) } else { Ok(()) }
+            if sheet.is_too_large() { Err(TableProblem::TooLarge) } else { Ok(()) }
         })?;
         if sheet.rows() > 2 && totals == [sheet.rows() - 1] {
             let place = sheet.places.row(totals[0]);
@@ -106,6 +106,14 @@ impl Sheet {
         }
         sheet.check_names(settings)?;
         Ok(sheet)
+    }
+
+    fn is_too_large(&self) -> bool {
+        let cells = self.rows() * self.columns.len();
+        let varied = || self.columns.iter().map(|column| column.cells.entry_count()).sum::<usize>();
+        self.rows() > MAX_ROWS
+            || cells > MAX_CELLS
+            || (cells > MAX_VARIED_CELLS && varied() > MAX_VARIED_CELLS)
     }
 
     /// Returns whether the column is wanted.

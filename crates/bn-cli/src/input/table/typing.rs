@@ -106,12 +106,16 @@ impl Reading<'_> {
     pub fn keep(&mut self, rows: &[usize]) {
         if rows.len() < self.cells.rows() {
             let cells = self.cells.select(rows);
-            let mut meanings = vec![Meaning::Missing; cells.entries().count()];
+            let mut meanings = vec![Meaning::Missing; cells.entry_count()];
             for (new, &old) in rows.iter().enumerate() {
                 meanings[cells.entry_of(new)] = self.meanings[self.cells.entry_of(old)];
             }
             (self.cells, self.meanings) = (cells, meanings);
         }
+    }
+
+    fn varies(&self) -> bool {
+        self.meanings.iter().any(|&meaning| meaning == Meaning::Text || meaning != self.meanings[0])
     }
 
     /// The cells of the rows whose meaning passes a test.
@@ -168,7 +172,7 @@ impl Reading<'_> {
     }
 
     /// The different numbers, ascending, but no more than show that there are too many for levels.
-    pub fn distinct_numbers(&self) -> Vec<f64> {
+    fn distinct_numbers(&self) -> Vec<f64> {
         let mut distinct: Vec<f64> = Vec::new();
         for number in self.meanings.iter().filter_map(|meaning| meaning.number()) {
             if let Err(at) = distinct.binary_search_by(|other| other.total_cmp(&number)) {
@@ -239,10 +243,12 @@ fn settle_numbers(
         }
     }
     // Many codes are categories only in a table that has little else.
-    let undecided =
-        readings.iter().filter(|reading| reading.kind != Some(Kind::Categorical)).count();
-    let nothing_else = guessed.len() + many_codes.len() == undecided;
-    let among_categories = nothing_else && 3 * many_codes.len() <= readings.len();
+    let varied = || readings.iter().enumerate().filter(|(_, reading)| reading.varies());
+    let among_categories = 3 * many_codes.len() <= varied().count()
+        && varied().all(|(at, reading)| {
+            reading.kind == Some(Kind::Categorical)
+                || [&guessed, &many_codes].iter().any(|found| found.binary_search(&at).is_ok())
+        });
     if among_categories { &mut guessed } else { &mut measured }.extend(many_codes);
     for &at in &guessed {
         readings[at].kind = Some(Kind::Categorical);
