@@ -3,12 +3,13 @@
 mod common;
 
 use bn_graph::{Cpdag, Dag, Edge, ParentSet, Timing, Variables};
-use bn_score::{ScoreCache, ScoreSettings};
+use bn_score::{ExtensionCache, ScoreCache, ScoreSettings};
 
 fn check(expected: &str, data: &str, settings: &str) {
     let table = common::table(&format!("scores/{data}.csv"));
     let score = toml::from_str::<ScoreSettings>(settings).unwrap().build(&table).unwrap();
     let mut cache = ScoreCache::new(score.clone(), 2000);
+    let extensions = ExtensionCache::new(score.clone(), 5000);
     let variables = Variables::new(table.names()).unwrap();
     let records = common::records(&format!("scores/{expected}.csv"));
     assert!(records.len() > 100);
@@ -16,9 +17,8 @@ fn check(expected: &str, data: &str, settings: &str) {
         let node = variables.node(&record[0]).unwrap();
         let parents: ParentSet = record[1].split('+').filter_map(|p| variables.node(p)).collect();
         let mut values = vec![score.score(node, &parents), cache.score(node, &parents)];
-        values.extend(
-            parents.iter().map(|&last| cache.extensions(node, &parents.without(last))[last]),
-        );
+        values
+            .extend(parents.iter().map(|&last| extensions.get(node, &parents.without(last))[last]));
         for value in values {
             let error = value - record[2].parse::<f64>().unwrap();
             assert!(error.abs() < 1e-9, "{expected} {settings} {record:?}: off by {error}");

@@ -162,6 +162,17 @@ impl Dag {
         }
     }
 
+    /// [`Self::barred_parents`] of every node, in time edges × ⌈nodes / 64⌉.
+    pub fn all_barred_parents(&self) -> Vec<NodeSet> {
+        let mut barred = vec![NodeSet::new(self.nodes()); self.nodes()];
+        for &node in self.order.iter().rev().filter(|_| self.timing == Timing::Static) {
+            barred[node].insert(node);
+            let below = barred[node].clone();
+            self.parents(node).iter().for_each(|&parent| barred[parent].union_with(&below));
+        }
+        barred
+    }
+
     /// The nodes at the end of a directed path of one or more edges from any of `sources`.
     pub fn reachable_from(&self, sources: &NodeSet) -> NodeSet {
         let mut reached = NodeSet::new(self.nodes());

@@ -1,1 +1,66 @@
-//! Exact and sampled posteriors over the graphs of Bayesian networks.
+//! Posterior probabilities of the edges and other features of a Bayesian network: exact where
+//! that is cheap, and otherwise by Markov chains that tune themselves and say when they are done.
+//!
+//! ```
+//! use bn_graph::{Edge, Timing};
+//! use bn_mcmc::{SamplerSettings, Target, infer};
+//! use bn_prior::{Base, Prior};
+//! use bn_score::{Column, ScoreSettings, Table, Values};
+//!
+//! let table = Table::new(vec![
+//!     Column::new("RAF", Values::coded(2, vec![0, 0, 0, 0, 1, 1, 1, 1])),
+//!     Column::new("MEK", Values::coded(2, vec![0, 0, 0, 0, 1, 1, 1, 1])),
+//!     Column::new("noise", Values::coded(2, vec![0, 1, 0, 1, 0, 1, 0, 1])),
+//! ])?;
+//! let score = ScoreSettings::default().build(&table)?;
+//! let target = Target::new(score, Prior::new(3, Timing::Static, Base::Sparse))?;
+//!
+//! let posterior = infer(&target, &[], &SamplerSettings::default())?;
+//! assert!(posterior.converged);
+//! assert!(posterior.edges.get(Edge::new(0, 1)).probability > 0.45);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod block;
+mod chain;
+mod error;
+mod exact;
+mod inference;
+mod kernel;
+mod posterior;
+mod sampler;
+mod settings;
+mod tables;
+mod target;
+mod tempering;
+pub mod testing;
+mod walker;
+
+pub use chain::Chain;
+pub use error::Error;
+pub use exact::{Exact, Obstacle};
+pub use inference::{Checkpoint, Inference, Progress, infer};
+pub use kernel::{BlockGibbs, EdgeMoves, Kernel, Mc3};
+pub use posterior::{
+    Diagnostics, Disagreement, Draw, Draws, EdgeProbabilities, Estimate, Mixing, Odds, Posterior,
+    RankedGraph, Tempering,
+};
+pub use settings::{Method, SamplerSettings};
+pub use target::{Heat, Target};
+pub use walker::{Change, Revision, Walker};
+
+/// The random number generator of every chain.
+pub type Generator = rand_xoshiro::Xoshiro256PlusPlus;
+
+/// Asked often, from any thread, during long work: true means give up now.
+pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+// KNOBS
+pub(crate) fn knob(name: &str, default: f64) -> f64 {
+    static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
+        std::env::vars()
+            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
+            .collect()
+    });
+    KNOBS.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
+}

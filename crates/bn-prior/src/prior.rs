@@ -22,7 +22,7 @@ pub struct Prior {
 }
 
 /// The counters with which a [`Prior`] follows one changing graph.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tally(Vec<Vec<i32>>);
 
 impl Prior {

@@ -1,6 +1,6 @@
 //! Remembering scores within a fixed amount of memory.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use bn_graph::{Node, ParentSet};
 use hashbrown::HashMap;
@@ -10,10 +10,9 @@ use crate::LocalScore;
 /// A score with a memory of bounded size. What it holds changes its speed, never its answers.
 pub struct ScoreCache {
     score: Arc<dyn LocalScore>,
-    /// Bytes allowed to each of the two maps, which is emptied when it is full.
+    /// Bytes allowed to the map, which is emptied when it is full.
     budget: usize,
-    singles: HashMap<Key, f64>,
-    extensions: HashMap<Key, Box<[f64]>>,
+    known: HashMap<Key, f64>,
 }
 
 /// A set and its owner in 128 bits: exact up to seven members, a digest beyond.
@@ -27,14 +26,14 @@ const ENTRY_BYTES: usize = 64;
 impl ScoreCache {
     /// A cache that grows to about `bytes`.
     pub fn new(score: Arc<dyn LocalScore>, bytes: usize) -> Self {
-        Self { score, budget: bytes / 2, singles: HashMap::new(), extensions: HashMap::new() }
+        Self { score, budget: bytes, known: HashMap::new() }
     }
 
     /// As [`LocalScore::score`].
     #[inline]
     pub fn score(&mut self, node: Node, parents: &ParentSet) -> f64 {
         let key = key(node, parents);
-        if let Some(&known) = self.singles.get(&key) {
+        if let Some(&known) = self.known.get(&key) {
             return known;
         }
         let value = self.score_once(node, parents);
@@ -50,38 +49,60 @@ impl ScoreCache {
         self.set_score(node, &parents.with(node)) - self.set_score(node, parents)
     }
 
-    /// As [`LocalScore::score_extensions`].
-    pub fn extensions(&mut self, node: Node, parents: &ParentSet) -> &[f64] {
-        let nodes = self.score.nodes();
-        if self.extensions.len() * (ENTRY_BYTES + 8 * nodes) > self.budget {
-            self.extensions.clear();
-        }
-        self.extensions.entry(key(node, parents)).or_insert_with(|| {
-            let mut scores = vec![0.0; nodes];
-            self.score.score_extensions(node, parents, &mut scores);
-            scores.into()
-        })
-    }
-
     /// The number of results held.
     pub fn entries(&self) -> usize {
-        self.singles.len() + self.extensions.len()
+        self.known.len()
     }
 
     fn set_score(&mut self, node: Node, set: &ParentSet) -> f64 {
         let key = key(SHARED, set);
-        self.singles.get(&key).copied().unwrap_or_else(|| {
+        self.known.get(&key).copied().unwrap_or_else(|| {
             let shared = self.score.shared_set_score(node).expect("the caller checked");
             self.remember(key, shared.set_score(set))
         })
     }
 
     fn remember(&mut self, key: Key, value: f64) -> f64 {
-        if self.singles.len() * ENTRY_BYTES > self.budget {
-            self.singles.clear();
+        if self.known.len() * ENTRY_BYTES > self.budget {
+            self.known.clear();
         }
-        self.singles.insert(key, value);
+        self.known.insert(key, value);
         value
+    }
+}
+
+/// [`LocalScore::score_extensions`] with a memory of bounded size that threads share.
+pub struct ExtensionCache {
+    score: Arc<dyn LocalScore>,
+    /// Entries allowed to each node's map, which is emptied when it is full.
+    capacity: usize,
+    by_node: Vec<Mutex<Extensions>>,
+}
+
+type Extensions = HashMap<Key, Arc<[f64]>>;
+
+impl ExtensionCache {
+    /// A cache that grows to about `bytes`.
+    pub fn new(score: Arc<dyn LocalScore>, bytes: usize) -> Self {
+        let nodes = score.nodes();
+        let capacity = bytes / (nodes.max(1) * (ENTRY_BYTES + 8 * nodes));
+        Self { score, capacity, by_node: (0..nodes).map(|_| Mutex::default()).collect() }
+    }
+
+    /// For each node that could be added to `parents`, the score with it.
+    pub fn get(&self, node: Node, parents: &ParentSet) -> Arc<[f64]> {
+        let lock = || self.by_node[node].lock().unwrap_or_else(PoisonError::into_inner);
+        let key = key(node, parents);
+        if let Some(known) = lock().get(&key) {
+            return Arc::clone(known);
+        }
+        let mut scores = vec![0.0; self.by_node.len()];
+        self.score.score_extensions(node, parents, &mut scores);
+        let mut known = lock();
+        if known.len() >= self.capacity {
+            known.clear();
+        }
+        Arc::clone(known.entry(key).or_insert(scores.into()))
     }
 }
 

@@ -25,7 +25,7 @@ mod table;
 mod tabulated;
 pub mod transform;
 
-pub use cache::ScoreCache;
+pub use cache::{ExtensionCache, ScoreCache};
 pub use local_score::{Cost, LocalScore, NoData, SetScore};
 pub use settings::{PriorMean, ScoreError, ScoreKind, ScoreSettings};
 pub use table::{Column, MAX_LEVELS, Table, TableError, Transition, Values};

@@ -1,0 +1,125 @@
+//! The weight A_v(M) of each member's sets within each mask, and its derivatives.
+
+use multiversion::multiversion;
+
+use super::power_of_two;
+use crate::tables::SetTable;
+
+/// The exponent of a weight of 0: below every real one, yet safe to subtract from any.
+const NOTHING: i32 = -(1 << 30);
+
+/// Weights as mantissa × 2^exponent, by mask and then by member, so that every step of a subset
+/// transform is a vector operation on adjacent cells.
+#[derive(Default)]
+pub(super) struct SubsetSums {
+    size: usize,
+    mantissas: Vec<f64>,
+    exponents: Vec<i32>,
+    /// The derivative of the log total by each mantissa.
+    slopes: Vec<f64>,
+}
+
+impl SubsetSums {
+    pub fn reset(&mut self, size: usize) {
+        self.size = size;
+        refill(&mut self.mantissas, size << size, 0.0);
+        refill(&mut self.exponents, size << size, NOTHING);
+    }
+
+    /// Adds each set's weight at its mask. A mask that holds the member itself is never read.
+    pub fn add_table(&mut self, member: usize, table: &SetTable, masks: &[u32]) {
+        for (&mask, (mantissa, exponent)) in masks.iter().zip(table.weights()) {
+            let cell = mask as usize * self.size + member;
+            // Sets come heaviest first, so the first in a cell fixes its exponent.
+            let top = self.exponents[cell].max(exponent);
+            self.exponents[cell] = top;
+            self.mantissas[cell] += mantissa * power_of_two((exponent - top).into());
+        }
+    }
+
+    /// Turns the weight at each mask into the weight within it.
+    pub fn accumulate(&mut self) {
+        accumulate(self.size, &mut self.mantissas, &mut self.exponents);
+    }
+
+    /// A_member(`mask`), with a mantissa in [1, 2) unless it is 0.
+    #[inline(always)]
+    pub fn get(&self, member: usize, mask: usize) -> (f64, i64) {
+        let cell = mask * self.size + member;
+        (self.mantissas[cell], self.exponents[cell].into())
+    }
+
+    /// The exponent of every member's weight within `mask`.
+    #[inline(always)]
+    pub fn exponents(&self, mask: usize) -> &[i32] {
+        &self.exponents[mask * self.size..][..self.size]
+    }
+
+    pub fn clear_slopes(&mut self) {
+        refill(&mut self.slopes, self.mantissas.len(), 0.0);
+    }
+
+    /// Records the share of the total that passes through A_member(`mask`).
+    pub fn set_share(&mut self, member: usize, mask: usize, share: f64) {
+        let cell = mask * self.size + member;
+        self.slopes[cell] = share / self.mantissas[cell].max(1.0);
+    }
+
+    /// The reverse of [`Self::accumulate`]: passes each slope down to the masks within it.
+    pub fn distribute(&mut self) {
+        distribute(self.size, &mut self.slopes, &self.exponents);
+    }
+
+    /// The probability of a set with this mask and weight.
+    #[inline(always)]
+    pub fn probability(&self, member: usize, mask: u32, (mantissa, exponent): (f64, i32)) -> f64 {
+        let cell = mask as usize * self.size + member;
+        self.slopes[cell] * mantissa * power_of_two((exponent - self.exponents[cell]).into())
+    }
+}
+
+pub(super) fn refill<T: Clone>(buffer: &mut Vec<T>, length: usize, value: T) {
+    buffer.clear();
+    buffer.resize(length, value);
+}
+
+#[multiversion(targets = "simd")]
+fn accumulate(size: usize, mantissas: &mut [f64], exponents: &mut [i32]) {
+    for half in (0..size).map(|bit| size << bit) {
+        let pairs = mantissas.chunks_exact_mut(2 * half).zip(exponents.chunks_exact_mut(2 * half));
+        for (mantissas, exponents) in pairs {
+            let ((low_m, high_m), (low_e, high_e)) =
+                (mantissas.split_at_mut(half), exponents.split_at_mut(half));
+            for ((high_m, high_e), (low_m, low_e)) in
+                high_m.iter_mut().zip(high_e).zip(low_m.iter().zip(low_e))
+            {
+                let top = (*high_e).max(*low_e);
+                *high_m = *high_m * power_of_two(high_e.wrapping_sub(top).into())
+                    + low_m * power_of_two(low_e.wrapping_sub(top).into());
+                *high_e = top;
+            }
+        }
+    }
+    for (mantissa, exponent) in mantissas.iter_mut().zip(exponents) {
+        let excess = ((mantissa.to_bits() >> 52) as i64).wrapping_sub(1023).max(0);
+        *mantissa *= power_of_two(excess.wrapping_neg());
+        *exponent = exponent.wrapping_add(excess as i32);
+    }
+}
+
+#[multiversion(targets = "simd")]
+fn distribute(size: usize, slopes: &mut [f64], exponents: &[i32]) {
+    for half in (0..size).map(|bit| size << bit) {
+        for (slopes, exponents) in
+            slopes.chunks_exact_mut(2 * half).zip(exponents.chunks_exact(2 * half))
+        {
+            let ((low, high), (low_e, high_e)) =
+                (slopes.split_at_mut(half), exponents.split_at(half));
+            for ((low, high), (low_e, high_e)) in
+                low.iter_mut().zip(high).zip(low_e.iter().zip(high_e))
+            {
+                *low += *high * power_of_two(low_e.wrapping_sub(*high_e).into());
+            }
+        }
+    }
+}

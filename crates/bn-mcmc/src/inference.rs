@@ -1,0 +1,147 @@
+//! One inference from start to finish, in steps between which it can be watched, saved or stopped.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use bn_graph::Feature;
+use serde::{Deserialize, Serialize};
+
+use crate::exact::ExactRun;
+use crate::sampler::{Problem, Sampler, SamplerState};
+use crate::{Error, Exact, Kernel, Method, Posterior, SamplerSettings, Stop, Target};
+
+/// `auto` takes the exact method up to this estimate in seconds.
+const CHEAP: f64 = 2.0;
+
+/// The posterior of `target` and the probability of each query. It runs until it has converged or
+/// has met a limit in `settings`, on the current rayon thread pool.
+pub fn infer(
+    target: &Target,
+    queries: &[Feature],
+    settings: &SamplerSettings,
+) -> Result<Posterior, Error> {
+    Ok(Inference::new(target, queries, settings)?.finish())
+}
+
+/// An inference under way. The same settings give the same result on any number of threads, and
+/// wherever it is saved and resumed.
+pub struct Inference {
+    problem: Problem,
+    stage: Stage,
+}
+
+enum Stage {
+    /// Holds nothing until the sum is done.
+    Exact(Option<Box<ExactRun>>),
+    Sampling(Box<Sampler>),
+}
+
+/// Everything needed to continue an [`Inference`]. Serialise [`Inference::checkpoint`] to get one.
+#[derive(Deserialize)]
+pub struct Checkpoint(Option<SamplerState>);
+
+/// Where an inference stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Progress {
+    /// Iterations of each chain so far.
+    pub iterations: u64,
+    /// The largest standard error at the last look, once there has been one.
+    pub worst_mcse: Option<f64>,
+    /// The number of temperatures in use.
+    pub temperatures: usize,
+    /// Whether it has converged or run out of iterations.
+    pub finished: bool,
+}
+
+impl Inference {
+    /// Chooses the method. No real work is done until [`Self::step`].
+    pub fn new(
+        target: &Target,
+        queries: &[Feature],
+        settings: &SamplerSettings,
+    ) -> Result<Self, Error> {
+        Self::resume(target, queries, settings, Checkpoint(None))
+    }
+
+    /// Continues from a checkpoint of the same target and queries. Of the settings, the precision
+    /// and the limits may differ. An exact sum starts again.
+    pub fn resume(
+        target: &Target,
+        queries: &[Feature],
+        settings: &SamplerSettings,
+        checkpoint: Checkpoint,
+    ) -> Result<Self, Error> {
+        settings.check()?;
+        let problem = Problem {
+            target: target.clone(),
+            queries: queries.to_vec(),
+            settings: settings.clone(),
+            extras: Vec::new(),
+        };
+        let exact = match settings.method {
+            Method::Exact => Exact::estimated_seconds(target).map(|_| true)?,
+            // The estimate is for the worst case, and most sums take a fraction of it.
+            Method::Auto if settings.temperatures.is_none() => Exact::estimated_seconds(target)
+                .is_ok_and(|seconds| seconds <= CHEAP.min(2.0 * settings.max_time)),
+            _ => false,
+        };
+        let stage = match checkpoint.0 {
+            Some(state) if settings.method != Method::Exact => {
+                Stage::Sampling(Box::new(Sampler::resume(&problem, state)?))
+            }
+            _ if exact => Stage::Exact(None),
+            _ => Stage::Sampling(Box::new(Sampler::new(&problem))),
+        };
+        Ok(Self { problem, stage })
+    }
+
+    /// Adds a kernel of your own, which every chain then steps once an iteration at every
+    /// temperature. The exact method has no use for it.
+    pub fn with_kernel<K: Kernel + 'static>(
+        mut self,
+        kernel: impl Fn() -> K + Send + Sync + 'static,
+    ) -> Self {
+        self.problem.extras.push(Arc::new(move || Box::new(kernel())));
+        self
+    }
+
+    /// Does a little more work, usually well under a second's. Longer steps watch `stop`, and
+    /// leave everything as it was if they heed it.
+    pub fn step(&mut self, stop: Stop<'_>) -> Progress {
+        match &mut self.stage {
+            Stage::Sampling(sampler) => sampler.step(&self.problem, stop),
+            Stage::Exact(Some(run)) => run.draw_more(&self.problem),
+            Stage::Exact(run @ None) => {
+                *run = ExactRun::new(&self.problem, stop).ok().map(Box::new);
+                Progress::default()
+            }
+        }
+    }
+
+    /// Steps until it has finished or `max_time` has passed, and returns the result.
+    pub fn finish(mut self) -> Posterior {
+        let (start, limit) = (Instant::now(), self.problem.settings.max_time);
+        let stop = || start.elapsed().as_secs_f64() >= limit;
+        while !self.step(&stop).finished && !stop() {}
+        self.posterior()
+    }
+
+    /// The result so far. Before there is any, every probability has an error of 0.5.
+    pub fn posterior(&self) -> Posterior {
+        match &self.stage {
+            Stage::Sampling(sampler) => sampler.posterior(&self.problem),
+            Stage::Exact(Some(run)) => run.posterior(&self.problem),
+            Stage::Exact(None) => Sampler::new(&self.problem).posterior(&self.problem),
+        }
+    }
+
+    /// The state to save, which deserialises as a [`Checkpoint`].
+    pub fn checkpoint(&self) -> impl Serialize + '_ {
+        #[derive(Serialize)]
+        struct Checkpoint<'a>(Option<&'a SamplerState>);
+        Checkpoint(match &self.stage {
+            Stage::Sampling(sampler) => Some(sampler.state()),
+            Stage::Exact(_) => None,
+        })
+    }
+}

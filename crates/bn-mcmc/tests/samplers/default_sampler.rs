@@ -1,0 +1,135 @@
+//! The self-tuning sampler: its answers, its verdicts and its repeatability.
+
+use bn_mcmc::testing::edge_error;
+use bn_mcmc::{Exact, Inference, Method, Posterior, SamplerSettings, infer};
+
+use super::*;
+
+fn settings(method: Method) -> SamplerSettings {
+    SamplerSettings { method, precision: 0.003, ..Default::default() }
+}
+
+fn largest_error(posterior: &Posterior, target: &Target) -> f64 {
+    let exact = Exact::new(target, &|| false).unwrap().edges().probabilities();
+    posterior
+        .edges
+        .probabilities()
+        .iter()
+        .zip(exact)
+        .map(|(a, b)| (a - b).abs())
+        .fold(0.0, f64::max)
+}
+
+#[test]
+fn every_method_matches_enumeration() {
+    let tempered =
+        |method| SamplerSettings { temperatures: Some(vec![1.0, 1.5, 2.5]), ..settings(method) };
+    let prior_based = SamplerSettings { proposal_strength: Some(4.0), ..settings(Method::Mc3) };
+    let automatic = SamplerSettings { always_temper: true, ..settings(Method::Gibbs) };
+    let (gibbs, mc3) = (Method::Gibbs, Method::Mc3);
+    for settings in
+        [settings(gibbs), settings(mc3), prior_based, tempered(gibbs), tempered(mc3), automatic]
+    {
+        for target in small_targets() {
+            let query = feature(target.nodes(), "X0 ~> X2");
+            let posterior = infer(&target, std::slice::from_ref(&query), &settings).unwrap();
+            let query_error =
+                posterior.queries[0].probability - probability(&target, |g| query.holds(g));
+            assert!(posterior.converged, "{settings:?}");
+            assert!(edge_error(&posterior, &target).max(query_error.abs()) < 0.012, "{settings:?}");
+            let ladder = posterior.diagnostics.unwrap().tempering;
+            let is_tempered = settings.always_temper || settings.temperatures.is_some();
+            assert_eq!(ladder.is_some_and(|ladder| ladder.round_trips > 0), is_tempered);
+        }
+    }
+}
+
+#[test]
+fn grown_tables_give_the_exact_answer_on_thirteen_nodes() {
+    for rows in [18, 3000] {
+        let target = target(rows, flat(13));
+        let posterior =
+            infer(&target, &[], &SamplerSettings { precision: 0.01, ..settings(Method::Gibbs) })
+                .unwrap();
+        assert!(posterior.converged && largest_error(&posterior, &target) < 0.04, "{rows} rows");
+    }
+}
+
+#[test]
+fn parents_that_matter_only_together_are_found() {
+    let mut rng = Generator::seed_from_u64(2);
+    let mut codes = Vec::from_iter(
+        (0..13).map(|_| Vec::from_iter((0..300).map(|_| rng.random_range(0..2_u8)))),
+    );
+    codes.push((0..300).map(|row| codes[0][row] ^ codes[5][row] ^ codes[9][row]).collect());
+    let table = Table::new(
+        codes.into_iter().map(|codes| Column::new("X", Values::coded(2, codes))).collect(),
+    );
+    let score = ScoreSettings::default().build(&table.unwrap()).unwrap();
+    let target = Target::new(score, Prior::new(14, Timing::Static, Base::Sparse)).unwrap();
+    let posterior =
+        infer(&target, &[], &SamplerSettings { precision: 0.01, ..settings(Method::Gibbs) })
+            .unwrap();
+    assert!(posterior.converged && largest_error(&posterior, &target) < 0.04);
+}
+
+#[test]
+fn threads_and_resuming_change_nothing() {
+    let (target, queries) =
+        (target(200, with_whole_graph_beliefs(flat(9))), [feature(9, "X0 ~> X8")]);
+    for settings in
+        [settings(Method::Mc3), SamplerSettings { always_temper: true, ..settings(Method::Gibbs) }]
+    {
+        let settings = SamplerSettings { iterations: Some(3000), ..settings };
+        let on_threads = |threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| infer(&target, &queries, &settings).unwrap())
+        };
+        let mut inference = Inference::new(&target, &queries, &settings).unwrap();
+        while !inference.step(&|| false).finished {
+            inference.step(&|| true);
+            let saved = postcard::to_stdvec(&inference.checkpoint()).unwrap();
+            inference = Inference::resume(
+                &target,
+                &queries,
+                &settings,
+                postcard::from_bytes(&saved).unwrap(),
+            )
+            .unwrap();
+        }
+        assert!(on_threads(1) == on_threads(3) && on_threads(1) == inference.posterior());
+    }
+}
+
+#[test]
+fn a_run_that_is_cut_short_says_so() {
+    let target = target(200, flat(12));
+    for iterations in [1, 30] {
+        let posterior = infer(
+            &target,
+            &[],
+            &SamplerSettings { iterations: Some(iterations), ..settings(Method::Gibbs) },
+        )
+        .unwrap();
+        assert!(!posterior.converged && !posterior.diagnostics.unwrap().in_doubt.is_empty());
+    }
+}
+
+#[test]
+fn chains_stuck_apart_never_converge() {
+    let settings =
+        SamplerSettings { iterations: Some(200_000), precision: 0.5, ..settings(Method::Mc3) };
+    let posterior = infer(&target(20_000, flat(12)), &[], &settings).unwrap();
+    assert!(!posterior.converged && posterior.diagnostics.unwrap().disagreement > 0.9);
+}
+
+#[test]
+fn one_or_two_variables_give_a_result() {
+    for (nodes, method) in
+        [1, 2].into_iter().flat_map(|n| [Method::Exact, Method::Gibbs, Method::Mc3].map(|m| (n, m)))
+    {
+        let target = target(10, Prior::new(nodes, Timing::Static, Base::Sparse));
+        let posterior = infer(&target, &[], &settings(method)).unwrap();
+        assert!(posterior.converged && edge_error(&posterior, &target) < 0.012);
+    }
+}

@@ -1,0 +1,85 @@
+//! What is read from a posterior: odds, compelled edges, pooling and diagnostics.
+
+use bn_graph::Cpdag;
+use bn_mcmc::testing::edge_error;
+use bn_mcmc::{Method, Mixing, Odds, Posterior, SamplerSettings, infer};
+
+use super::*;
+
+fn sample(target: &Target, seed: u64) -> Posterior {
+    infer(target, &[], &SamplerSettings { method: Method::Gibbs, seed, ..Default::default() })
+        .unwrap()
+}
+
+#[test]
+fn odds_are_bounded_where_a_feature_was_never_drawn() {
+    let target = target(400, flat(5));
+    let draws = sample(&target, 1).draws;
+    let [forward, backward, never] =
+        ["X0 -> X1", "X1 -> X0", "not * -> *"].map(|text| feature(5, text));
+    let exact =
+        probability(&target, |g| forward.holds(g)) / probability(&target, |g| backward.holds(g));
+    let odds = draws.odds(&forward, &backward);
+    assert!((odds.estimate.unwrap() / exact).ln().abs() < 0.2 && odds.lower < odds.upper.unwrap());
+    let Odds { estimate: None, lower, upper: None } = draws.odds(&forward, &never) else {
+        panic!()
+    };
+    assert!(lower > 20.0 && lower.is_finite());
+    assert!((draws.odds(&never, &forward).upper.unwrap() * lower - 1.0).abs() < 1e-9);
+    assert_eq!(draws.odds(&never, &never), Odds { estimate: None, lower: 0.0, upper: None });
+    assert_eq!(Odds::exact(f64::NEG_INFINITY, f64::NEG_INFINITY), draws.odds(&never, &never));
+}
+
+#[test]
+fn compelled_edges_and_best_graphs_match_enumeration() {
+    let target = target(100, flat(4));
+    let posterior = sample(&target, 1);
+    for (edge, estimate) in posterior.compelled(&[]).iter() {
+        let expected = probability(&target, |graph| Cpdag::of(graph).compelled().contains(&edge));
+        assert!((estimate.probability - expected).abs() < 0.03);
+    }
+    for ranked in posterior.draws.most_probable(3, None) {
+        let expected =
+            probability(&target, |graph| Ok(graph) == ranked.draw.graph.unpack().as_ref());
+        assert!((ranked.probability.unwrap() / expected - 1.0).abs() < 0.05);
+    }
+}
+
+#[test]
+fn pooling_sharpens_runs_that_agree_and_exposes_those_that_do_not() {
+    let believing = target(25, with_whole_graph_beliefs(flat(4)));
+    let runs = [1, 2, 3].map(|seed| sample(&believing, seed));
+    let (pooled, disagreements) = Posterior::pool(&runs, 0.01).unwrap();
+    assert!(pooled.converged && disagreements.is_empty() && edge_error(&pooled, &believing) < 0.02);
+    assert!(runs.iter().all(|run| pooled.worst_mcse() < run.worst_mcse()));
+    let (pooled, disagreements) =
+        Posterior::pool(&[runs[0].clone(), sample(&target(300, flat(4)), 4)], 0.01).unwrap();
+    assert!(!pooled.converged && !disagreements.is_empty());
+}
+
+/// Expected values are from ArviZ 0.23.4: `rhat(x)`, `ess(x, method="bulk")` and `ess(x, method="tail")`.
+#[test]
+fn diagnostics_match_arviz() {
+    for (memory, shift, length, expected) in [
+        (0.0, 0.0, 200, [0.9983799852, 683.90905515, 730.31897266]),
+        (0.9, 0.0, 501, [1.0122715172, 147.52344722, 241.64884007]),
+        (-0.6, 0.0, 100, [1.0008628642, 1040.82399653, 357.94235208]),
+        (0.5, 8.0, 64, [1.5761685175, 7.87641764, 30.47132016]),
+    ] {
+        let mut state = 1_u64;
+        let chain = |index: usize| {
+            let step = |level: &mut f64, _| {
+                state = state * 48_271 % 2_147_483_647;
+                *level = memory * *level + (state % 21) as f64 - 10.0;
+                Some((*level + shift * index as f64).floor())
+            };
+            (0..length).scan(0.0, step).collect()
+        };
+        let mixing = Mixing::of(&Vec::from_iter((0..4).map(chain))).unwrap();
+        for (value, expected) in
+            [mixing.r_hat, mixing.bulk_ess, mixing.tail_ess].into_iter().zip(expected)
+        {
+            assert!((value / expected - 1.0).abs() < 1e-8, "{mixing:?}");
+        }
+    }
+}
