@@ -1,3 +1,26 @@
-//! Workspace tasks.
+//! Workspace tasks: `cargo xtask --help` lists them.
 
-fn main() {}
+mod workspace;
+
+use clap::Parser;
+
+/// Builds and checks the workspace, and runs its experiments.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the optimised `bn` program
+    Build,
+    /// Check formatting, lints, tests and documentation
+    Ci {
+        /// Leave out the tests
+        #[arg(long)]
+        skip_tests: bool,
+    },
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Build => workspace::build(),
+        Task::Ci { skip_tests } => workspace::check(skip_tests),
+    }
+}
