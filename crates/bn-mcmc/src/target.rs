@@ -19,6 +19,8 @@ pub struct Target {
     score: Arc<dyn LocalScore>,
     prior: Arc<Prior>,
     pub(crate) extensions: Arc<ExtensionCache>,
+    /// Whether scoring all extensions of a set is much cheaper than scoring each.
+    pub(crate) extends_in_one_pass: bool,
 }
 
 impl Target {
@@ -34,7 +36,9 @@ impl Target {
             }
         }
         let extensions = Arc::new(ExtensionCache::new(Arc::clone(&score), EXTENSION_CACHE_BYTES));
-        Ok(Self { score, prior: Arc::new(prior), extensions })
+        let cost = score.cost();
+        let extends_in_one_pass = 2.0 * cost.extensions < cost.single * prior.nodes() as f64;
+        Ok(Self { score, prior: Arc::new(prior), extensions, extends_in_one_pass })
     }
 
     /// What the prior alone implies: the posterior when there are no data.

@@ -33,7 +33,7 @@ pub(crate) struct Accuracy {
 }
 
 impl Accuracy {
-    pub const SAMPLING: Self = Self { bits: 30, marginal_bits: 22 };
+    pub const SAMPLING: Self = Self { bits: 26, marginal_bits: 20 };
     pub const EXACT: Self = Self { bits: 56, marginal_bits: 52 };
 }
 

@@ -1,5 +1,7 @@
 //! The weight A_v(M) of each member's sets within each mask, and its derivatives.
 
+use std::array::from_fn;
+
 use multiversion::multiversion;
 
 use super::power_of_two;
@@ -67,7 +69,7 @@ impl SubsetSums {
 
     /// The reverse of [`Self::accumulate`]: passes each slope down to the masks within it.
     pub fn distribute(&mut self) {
-        distribute(self.size, &mut self.slopes, &self.exponents);
+        distribute(self.size, &mut self.slopes, &mut self.exponents);
     }
 
     /// The probability of a set with this mask and weight.
@@ -83,23 +85,24 @@ pub(super) fn refill<T: Clone>(buffer: &mut Vec<T>, length: usize, value: T) {
     buffer.resize(length, value);
 }
 
-#[multiversion(targets = "simd")]
-fn accumulate(size: usize, mantissas: &mut [f64], exponents: &mut [i32]) {
-    for half in (0..size).map(|bit| size << bit) {
-        let pairs = mantissas.chunks_exact_mut(2 * half).zip(exponents.chunks_exact_mut(2 * half));
-        for (mantissas, exponents) in pairs {
-            let ((low_m, high_m), (low_e, high_e)) =
-                (mantissas.split_at_mut(half), exponents.split_at_mut(half));
-            for ((high_m, high_e), (low_m, low_e)) in
-                high_m.iter_mut().zip(high_e).zip(low_m.iter().zip(low_e))
-            {
-                let top = (*high_e).max(*low_e);
-                *high_m = *high_m * power_of_two(high_e.wrapping_sub(top).into())
-                    + low_m * power_of_two(low_e.wrapping_sub(top).into());
-                *high_e = top;
+/// Calls `$step::<LANES>` for each bit of the mask, with as many lanes as divide the distance
+/// between the cells that it pairs. A fixed count lets even short runs of cells vectorise.
+macro_rules! for_each_bit {
+    ($size:expr, $step:ident($($argument:expr),*)) => {
+        for half in (0..$size).map(|bit| $size << bit) {
+            match half.trailing_zeros() {
+                0 => $step::<1>(half, $($argument),*),
+                1 => $step::<2>(half, $($argument),*),
+                2 => $step::<4>(half, $($argument),*),
+                _ => $step::<8>(half, $($argument),*),
             }
         }
-    }
+    };
+}
+
+#[multiversion(targets = "simd")]
+fn accumulate(size: usize, mantissas: &mut [f64], exponents: &mut [i32]) {
+    for_each_bit!(size, add_upwards(mantissas, exponents));
     for (mantissa, exponent) in mantissas.iter_mut().zip(exponents) {
         let excess = ((mantissa.to_bits() >> 52) as i64).wrapping_sub(1023).max(0);
         *mantissa *= power_of_two(excess.wrapping_neg());
@@ -108,18 +111,68 @@ fn accumulate(size: usize, mantissas: &mut [f64], exponents: &mut [i32]) {
 }
 
 #[multiversion(targets = "simd")]
-fn distribute(size: usize, slopes: &mut [f64], exponents: &[i32]) {
-    for half in (0..size).map(|bit| size << bit) {
-        for (slopes, exponents) in
-            slopes.chunks_exact_mut(2 * half).zip(exponents.chunks_exact(2 * half))
-        {
-            let ((low, high), (low_e, high_e)) =
-                (slopes.split_at_mut(half), exponents.split_at(half));
-            for ((low, high), (low_e, high_e)) in
-                low.iter_mut().zip(high).zip(low_e.iter().zip(high_e))
-            {
-                *low += *high * power_of_two(low_e.wrapping_sub(*high_e).into());
-            }
+fn distribute(size: usize, slopes: &mut [f64], exponents: &mut [i32]) {
+    for_each_bit!(size, add_downwards(slopes, exponents));
+}
+
+#[inline(always)]
+fn add_upwards<const LANES: usize>(half: usize, mantissas: &mut [f64], exponents: &mut [i32]) {
+    for_each_pair::<LANES>(
+        half,
+        mantissas,
+        exponents,
+        |[low, high], [low_exponent, high_exponent]| {
+            let top: [i32; LANES] = from_fn(|lane| low_exponent[lane].max(high_exponent[lane]));
+            let (low, high_was) =
+                (rescaled(*low, *low_exponent, top), rescaled(*high, *high_exponent, top));
+            (*high, *high_exponent) = (from_fn(|lane| low[lane] + high_was[lane]), top);
+        },
+    );
+}
+
+#[inline(always)]
+fn add_downwards<const LANES: usize>(half: usize, slopes: &mut [f64], exponents: &mut [i32]) {
+    for_each_pair::<LANES>(
+        half,
+        slopes,
+        exponents,
+        |[low, high], [low_exponent, high_exponent]| {
+            let passed = rescaled(*high, *low_exponent, *high_exponent);
+            *low = from_fn(|lane| low[lane] + passed[lane]);
+        },
+    );
+}
+
+/// `values` × 2^(`from` - `to`).
+#[inline(always)]
+fn rescaled<const LANES: usize>(
+    values: [f64; LANES],
+    from: [i32; LANES],
+    to: [i32; LANES],
+) -> [f64; LANES] {
+    from_fn(|lane| values[lane] * power_of_two(from[lane].wrapping_sub(to[lane]).into()))
+}
+
+/// Visits the cells that stand `half` apart, whose masks differ in one bit: without it, then with.
+#[inline(always)]
+fn for_each_pair<const LANES: usize>(
+    half: usize,
+    values: &mut [f64],
+    exponents: &mut [i32],
+    visit: impl Fn([&mut [f64; LANES]; 2], [&mut [i32; LANES]; 2]),
+) {
+    let half = half / LANES;
+    let values = values.as_chunks_mut::<LANES>().0.chunks_exact_mut(2 * half);
+    for (values, exponents) in
+        values.zip(exponents.as_chunks_mut::<LANES>().0.chunks_exact_mut(2 * half))
+    {
+        let ((low, high), (low_exponents, high_exponents)) =
+            (values.split_at_mut(half), exponents.split_at_mut(half));
+        for index in 0..half {
+            visit(
+                [&mut low[index], &mut high[index]],
+                [&mut low_exponents[index], &mut high_exponents[index]],
+            );
         }
     }
 }

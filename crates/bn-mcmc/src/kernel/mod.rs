@@ -4,6 +4,7 @@ mod block_choice;
 mod block_gibbs;
 mod edge_moves;
 mod mc3;
+mod toggles;
 
 pub(crate) use block_choice::{BlockChoice, MAX_BLOCK};
 pub use block_gibbs::BlockGibbs;
@@ -12,6 +13,7 @@ use bn_graph::{Dag, Move};
 pub use edge_moves::EdgeMoves;
 pub use mc3::Mc3;
 use rand::RngExt;
+pub use toggles::Toggles;
 
 use crate::{Change, Generator, Walker};
 

@@ -6,6 +6,10 @@ use rayon::prelude::*;
 use super::batch::Batch;
 use crate::Estimate;
 
+/// A rare state that no chain has met leaves no trace in the batches, so every error allows for one
+/// stay of this many observations.
+const UNSEEN: f64 = 2.0;
+
 /// Estimates from the same stretch of every chain.
 pub(super) struct Estimates {
     /// The number of early batches left out.
@@ -47,9 +51,7 @@ impl Estimates {
         let asked = Vec::from_iter(batches.iter().map(|batch| batch.asked));
         let query = |index: usize| {
             let hits = Vec::from_iter(batches.iter().map(|batch| batch.hits[index]));
-            let Summary { estimate: Estimate { probability, mcse }, spread } =
-                summarise(&hits, &asked, chains.len());
-            Summary { estimate: Estimate::sampled(probability, mcse, asked.iter().sum()), spread }
+            summarise(&hits, &asked, chains.len())
         };
         Self {
             skipped,
@@ -117,7 +119,9 @@ fn summarise(sums: &[f64], counts: &[f64], chains: usize) -> Summary {
     let lagged: f64 = (1..length).map(covariance).take_while(|&value| value > 0.0).sum();
     let independent = sums.len() as f64 * squares / (squares + 2.0 * lagged).max(f64::MIN_POSITIVE);
     let correction = independent.max(2.0) / (independent.max(2.0) - 1.0);
-    let mcse = ((squares + 2.0 * lagged) * correction).sqrt() / total;
+    let mcse = ((squares + 2.0 * lagged) * correction + crate::knob("UNSEEN", UNSEEN).powi(2))
+        .sqrt()
+        / total;
 
     let chain_means = sums.chunks(length).zip(counts.chunks(length));
     let chain_means =

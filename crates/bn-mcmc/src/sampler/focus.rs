@@ -10,7 +10,7 @@ use crate::kernel::MAX_BLOCK;
 use crate::knob;
 
 /// The share of first nodes that is chosen uniformly.
-const UNIFORM_SHARE: f64 = 0.25;
+const UNIFORM_SHARE: f64 = 0.4;
 
 /// For each node, how much more sampling its edges need, with a mean of 1.
 pub(super) fn needs(nodes: usize, estimates: Option<&Estimates>) -> Vec<f64> {
@@ -39,8 +39,8 @@ pub(super) fn links(graphs: &[Dag], needs: &[f64]) -> Vec<Vec<(Node, f64)>> {
     let mut links = vec![Vec::new(); needs.len()];
     for ((a, b), count) in adjacent {
         let share = (count / graphs.len() as f64).powf(knob("APOW", 1.0));
-        links[a].push((b, share * needs[b].powf(knob("NPOW", 1.0))));
-        links[b].push((a, share * needs[a].powf(knob("NPOW", 1.0))));
+        links[a].push((b, share * needs[b].powf(knob("NPOW", 0.5))));
+        links[b].push((a, share * needs[a].powf(knob("NPOW", 0.5))));
     }
     links.iter_mut().for_each(|links| links.sort_unstable_by_key(|&(other, _)| other));
     links
@@ -63,7 +63,7 @@ impl SizeMix {
         let mut weights = vec![0.0; MAX_BLOCK + 1];
         let (mut work, mut shares) = (0.0, 0.0);
         let mut terms = 0.0;
-        for size in (knob("MINB", 6.0) as usize..=knob("MAXB", 16.0) as usize)
+        for size in (knob("MINB", 4.0) as usize..=knob("MAXB", 16.0) as usize)
             .step_by(2)
             .map(|size| size.min(nodes))
         {
@@ -78,7 +78,8 @@ impl SizeMix {
             if weights[size] > 0.0 || (shares > 0.0 && work > affordable) {
                 break;
             }
-            let share = knob("DECAY", 1.0).powf((size as f64 - 10.0).max(0.0) / 2.0);
+            let share = knob("DECAY", 0.5).powf((size as f64 - knob("PEAK", 8.0)).max(0.0) / 2.0)
+                * if size == 4 { knob("S4", 0.5) } else { 1.0 };
             weights[size] = share / work;
             shares += share;
         }

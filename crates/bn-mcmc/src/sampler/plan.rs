@@ -9,7 +9,7 @@ use super::focus::{self, SizeMix};
 use super::worker::Worker;
 use super::{Problem, ladder};
 use crate::kernel::BlockChoice;
-use crate::tables::{Candidates, Growth, SetWeights};
+use crate::tables::{Candidates, Growth, Limits, SetWeights};
 use crate::tempering::Swaps;
 use crate::{BlockGibbs, Generator, Heat, Method, Stop, Target, knob};
 
@@ -21,8 +21,8 @@ pub(super) const KEPT_BATCHES: usize = 6;
 const SURVEYED: u64 = 16;
 /// The most work, in estimated nanoseconds, for growing tables before one round.
 const MOST_GROWTH: f64 = 60e9;
-/// An exhaustive search that costs less than this is done before a run may stop.
-const OWED_SEARCH: f64 = 0.1e9;
+/// The work of the beam search that is done before a run may stop.
+const OWED_SEARCH: f64 = 0.4e9;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Plan {
@@ -38,17 +38,26 @@ pub(super) struct Plan {
     pub survey_interval: u64,
     /// Estimated nanoseconds for one iteration of one chain.
     pub iteration_work: f64,
-    /// Whether the tables have been searched well enough for the run to stop.
-    pub is_explored: bool,
+    batch_work: f64,
+    pub search: Search,
     /// The largest difference between chains before this round.
     disagreement: f64,
+}
+
+/// Where the wide search for missed parent sets stands. A run may not stop before it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Search {
+    Owed,
+    BeforeThisRound,
+    Done,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Rung {
     pub heat: Heat,
-    /// Single-edge moves for each block move.
+    /// Single-edge moves of each kind for each block move.
     pub edge_moves: f64,
+    pub toggles: f64,
     /// `None` under MC3.
     blocks: Option<Blocks>,
 }
@@ -101,13 +110,22 @@ impl Plan {
         let round = last.map_or(0, |(plan, _)| plan.round + 1);
         let batches = BATCHES.min(1 << round.min(8));
         let batch_work = match last {
-            Some((plan, _)) if plan.batches == BATCHES => {
-                2.0 * plan.batch_length as f64 * plan.iteration_work
-            }
-            _ => nodes * (knob("FIRST", 1500.0) + target.score().cost().extensions / 20.0),
+            Some((plan, _)) if plan.batches == BATCHES => 2.0 * plan.batch_work,
+            _ => nodes * (knob("FIRST", 800.0) + target.score().cost().extensions / 20.0),
         };
         let round_work = batch_work * (batches * settings.chains as u64) as f64;
 
+        // The search waits until the answer is nearly there, so that a short run gets that first.
+        let search = match last {
+            _ if settings.method == Method::Mc3 => Search::Done,
+            Some((plan, _)) if plan.search != Search::Owed => Search::Done,
+            Some((_, estimates))
+                if batches == BATCHES && estimates.worst_mcse() < 1.5 * settings.precision =>
+            {
+                Search::BeforeThisRound
+            }
+            _ => Search::Owed,
+        };
         let (heats, swaps) = temperatures(problem, last, workers, round_work);
         let old_heats = last.map_or(vec![Heat::COLD], |(plan, _)| plan.heats());
         let sources = Vec::from_iter(heats.iter().map(|&heat| nearest(&old_heats, heat)));
@@ -115,7 +133,7 @@ impl Plan {
         let (mut rungs, mut iteration_work, mut sweep) = (Vec::new(), 0.0, nodes);
         for (&heat, &source) in heats.iter().zip(&sources) {
             if settings.method == Method::Mc3 {
-                rungs.push(Rung { heat, edge_moves: 0.0, blocks: None });
+                rungs.push(Rung { heat, edge_moves: 0.0, toggles: 0.0, blocks: None });
                 iteration_work += mc3_work(problem);
                 continue;
             }
@@ -126,6 +144,11 @@ impl Plan {
                 source,
                 heat,
                 round,
+                owed: if search == Search::BeforeThisRound && heat == Heat::COLD {
+                    knob("OWED", OWED_SEARCH)
+                } else {
+                    0.0
+                },
                 work: round_work / heats.len() as f64,
             };
             let (rung, mix, work) = tuner.tune(old, &needs, rng, stop)?;
@@ -151,10 +174,8 @@ impl Plan {
             draw_interval: sweep * sweeps.div_ceil(draws_per_batch(problem) as u64),
             survey_interval: sweep * (sweeps * batches).div_ceil(SURVEYED),
             iteration_work,
-            is_explored: rungs[0]
-                .blocks
-                .as_ref()
-                .is_none_or(|blocks| is_explored(target, &blocks.tables)),
+            batch_work: batch_work.max(batch_length as f64 * iteration_work),
+            search,
             disagreement: last.map_or(1.0, |(_, estimates)| estimates.disagreement()),
             rungs,
         };
@@ -219,15 +240,6 @@ fn mc3_work(problem: &Problem) -> f64 {
     100.0 + 2.0 * nodes + problem.settings.proposal_strength.map_or(0.0, |_| 5.0 * nodes * nodes)
 }
 
-fn is_explored(target: &Target, tables: &[Candidates]) -> bool {
-    let costs = tables
-        .iter()
-        .enumerate()
-        .filter_map(|(node, table)| table.cost_to_deepen(target, node, target.nodes() - 1));
-    let work = costs.sum::<f64>() * extension_work(target);
-    work == 0.0 || work > OWED_SEARCH
-}
-
 fn extension_work(target: &Target) -> f64 {
     target.score().cost().extensions + 1000.0 + 8.0 * target.nodes() as f64
 }
@@ -239,6 +251,8 @@ struct RungTuner<'a> {
     source: usize,
     heat: Heat,
     round: u32,
+    /// Extra work for a beam search.
+    owed: f64,
     /// What all chains together are to spend on this rung in the round.
     work: f64,
 }
@@ -264,10 +278,15 @@ impl RungTuner<'_> {
         let weights = SetWeights::new(target, self.heat, &typical);
         let growth_work = (knob("GROW", 0.3) * self.work).min(MOST_GROWTH);
         let least = if old.is_none() { knob("SEED", 10.0) } else { knob("LEAST", 4.0) };
-        let budget = (growth_work / nodes as f64 / extension_work(target)).max(least) as usize;
-        let capacity = (knob("CAP", 100.0) * 1.3_f64.powi(self.round as i32))
-            .min(knob("MAXCAP", 3000.0)) as usize;
-        let growth = Growth::new(&weights, (&current, &recent), (budget, capacity), rng);
+        let extensions = |work: f64| work / nodes as f64 / extension_work(target);
+        let limits = Limits {
+            budget: extensions(growth_work).max(least) as usize,
+            beam_budget: extensions((growth_work * knob("BEAM", 0.5)).max(self.owed)) as usize,
+            capacity: (knob("CAP", 100.0) * 1.3_f64.powi(self.round as i32))
+                .min(knob("MAXCAP", 3000.0)) as usize,
+            slack: (knob("SR", 5.5) + 0.4 * f64::from(self.round)).min(10.0),
+        };
+        let growth = Growth::new(&weights, &current, &recent, limits, rng);
         let blank = Candidates::default();
         let grow =
             |node: Node| growth.grow(node, old.map_or(&blank, |old| &old.tables[node]), stop);
@@ -279,7 +298,7 @@ impl RungTuner<'_> {
         let mean_sets = mean(|table| table.scored().count() as f64);
         let affordable = self.work
             / self.workers.len() as f64
-            / knob("AFF", 40.0)
+            / knob("AFF", 120.0)
             / (nodes as f64 / 30.0).max(1.0);
         let mix = SizeMix::new(nodes, &surveys, mean_sets, affordable);
 
@@ -290,15 +309,20 @@ impl RungTuner<'_> {
             .map(|(size, b)| size as f64 * b.0)
             .sum();
         let outside = surveys.iter().map(|survey| survey.left_out).sum::<f64>() / chosen.max(1.0);
-        let share = (knob("ESHARE", 0.1) + knob("EOUT", 3.0) * outside).min(0.8);
+        let share = (knob("ESHARE", 0.2) + knob("EOUT", 2.0) * outside).min(0.8);
         let cost = target.score().cost();
         let edge_work = 300.0
             + 8.0 * nodes as f64
             + mean(|table| table.novelty) * (cost.extensions + 2.0 * cost.single);
         let edge_moves = share / (1.0 - share) * mix.mean_work / edge_work;
+        let miss = if target.extends_in_one_pass { cost.extensions } else { 4.0 * cost.single };
+        let toggle_work = 60.0 + mean(|table| table.novelty) * miss / 2.0;
+        let toggles =
+            (knob("TOG", 0.3) * mix.mean_work / toggle_work).min(knob("TOGN", 4.0) * mix.mean_size);
         tracing::trace!(
+            toggles,
             power = self.heat.likelihood,
-            budget,
+            limits.budget,
             mean_sets,
             outside,
             edge_moves,
@@ -309,9 +333,14 @@ impl RungTuner<'_> {
 
         let choice =
             BlockChoice::new(mix.weights.clone(), needs.to_vec(), focus::links(&recent, needs));
-        let work = mix.mean_work / (1.0 - share);
+        let work = mix.mean_work / (1.0 - share) + toggles * toggle_work;
         Some((
-            Rung { heat: self.heat, edge_moves, blocks: Some(Blocks { tables, choice, typical }) },
+            Rung {
+                heat: self.heat,
+                edge_moves,
+                toggles,
+                blocks: Some(Blocks { tables, choice, typical }),
+            },
             mix,
             work,
         ))

@@ -1,7 +1,7 @@
 //! The stopping rule, and the result.
 
 use super::estimates::{Estimates, Summary};
-use super::plan::{BATCHES, KEPT_BATCHES};
+use super::plan::{BATCHES, KEPT_BATCHES, Search};
 use super::{Problem, Sampler};
 use crate::{Diagnostics, Draw, Draws, EdgeProbabilities, Estimate, Method, Posterior, Tempering};
 
@@ -24,8 +24,12 @@ impl Sampler {
         let precision = problem.settings.precision;
         let batches = &self.state.workers[0].batches[estimates.skipped..];
         let draws = batches.iter().map(|batch| batch.draws.len()).sum::<usize>();
-        self.state.plan.as_ref().is_some_and(|plan| plan.batches == BATCHES && plan.is_explored)
-            && batches.len() >= KEPT_BATCHES
+        self.state.plan.as_ref().is_some_and(|plan| match plan.search {
+            Search::Owed => false,
+            // The chains need time to reach whatever it found.
+            Search::BeforeThisRound => 2 * self.state.position >= plan.round_length(),
+            Search::Done => plan.batches == BATCHES,
+        }) && batches.len() >= KEPT_BATCHES
             && draws >= LEAST_DRAWS
             && estimates.worst_mcse() <= precision
             && !estimates.all().any(|summary| summary.is_in_doubt(precision))

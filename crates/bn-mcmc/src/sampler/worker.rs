@@ -12,7 +12,7 @@ use super::plan::{KEPT_BATCHES, Plan};
 use crate::kernel::{BlockOutcome, MAX_BLOCK};
 use crate::target::CHAIN_CACHE_BYTES;
 use crate::tempering::Replicas;
-use crate::{BlockGibbs, Draw, EdgeMoves, Generator, Kernel, Mc3, Method, Target};
+use crate::{BlockGibbs, Draw, EdgeMoves, Generator, Kernel, Mc3, Method, Target, Toggles};
 
 /// The part of a chain that a checkpoint holds.
 #[derive(Serialize, Deserialize)]
@@ -98,6 +98,9 @@ impl Worker {
                     self.surveys[index].record(&block.redraw(&mut walker, sums));
                     for _ in 0..due(iteration, rung.edge_moves) {
                         tools.edge_moves.step(&mut walker);
+                    }
+                    for _ in 0..due(iteration, rung.toggles) {
+                        Toggles.step(&mut walker);
                     }
                 }
                 for kernel in &mut tools.kernels[index] {

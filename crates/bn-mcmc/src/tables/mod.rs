@@ -1,12 +1,16 @@
 //! Tables of likely parent sets: finding them, weighing them and laying them out for scanning.
 
+mod beam;
+mod candidates;
 mod growth;
 mod scenarios;
+mod search;
 mod set_table;
 mod weights;
 
 use bn_graph::Node;
-pub(crate) use growth::{Candidates, Growth};
+pub(crate) use candidates::Candidates;
+pub(crate) use growth::{Growth, Limits};
 pub(crate) use set_table::SetTable;
 pub(crate) use weights::SetWeights;
 

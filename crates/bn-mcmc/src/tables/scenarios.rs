@@ -12,8 +12,8 @@ use crate::Generator;
 /// For the recent and for the random scenarios, one bit each.
 pub(super) type Lanes = [u128; 2];
 
-/// How far below the best a set may fall, in log weight, in a recent and in a random scenario.
-const SLACK: [f64; 2] = [7.0, 3.0];
+/// How far below the best a set may fall in a random scenario, in log weight.
+const RANDOM_SLACK: f64 = 4.0;
 
 /// The scenarios of one round.
 pub(super) struct Scenarios {
@@ -56,14 +56,23 @@ pub(super) fn both(first: Lanes, second: Lanes) -> Lanes {
 }
 
 /// The best weight in each scenario.
-#[derive(Default)]
 pub(super) struct Leaders {
+    slack: [f64; 2],
     /// Weights, descending, each with the scenarios that it leads.
     groups: [Vec<(f64, u128)>; 2],
     claimed: Lanes,
 }
 
 impl Leaders {
+    /// `slack` is how far below the best a set may fall in a recent scenario.
+    pub fn new(slack: f64) -> Self {
+        Self {
+            slack: [slack, crate::knob("SX", RANDOM_SLACK)],
+            groups: Default::default(),
+            claimed: [0; 2],
+        }
+    }
+
     /// Offers a set no heavier than those before, and returns how many scenarios it leads.
     pub fn offer(&mut self, weight: f64, lanes: Lanes) -> u32 {
         let mut wins = 0;
@@ -82,7 +91,7 @@ impl Leaders {
     pub fn merit(&self, weight: f64, lanes: Lanes) -> f64 {
         let merit = |kind: usize| {
             let weakest = self.groups[kind].iter().rev().find(|(_, led)| led & lanes[kind] != 0)?;
-            Some(weight - weakest.0 + SLACK[kind])
+            Some(weight - weakest.0 + self.slack[kind])
         };
         [merit(0), merit(1)].into_iter().flatten().fold(f64::NEG_INFINITY, f64::max)
     }
