@@ -23,6 +23,7 @@ mod moves;
 mod node_set;
 mod packed;
 mod parent_set;
+mod roc;
 mod variables;
 
 pub use dag::{Dag, Edge, EditError, Timing};
@@ -33,6 +34,7 @@ pub use moves::{Move, Neighbourhood};
 pub use node_set::NodeSet;
 pub use packed::PackedDag;
 pub use parent_set::ParentSet;
+pub use roc::{Roc, RocPoint};
 pub use variables::{NameError, Variables, closest_name, matches_pattern};
 
 /// A variable, by its position.

@@ -23,6 +23,7 @@
 
 mod block;
 mod chain;
+pub mod check;
 mod error;
 mod exact;
 mod inference;

@@ -10,6 +10,7 @@ use bn_graph::{Cpdag, Edge, Node};
 pub use draws::{Draw, Draws, RankedGraph};
 pub use edges::EdgeProbabilities;
 pub use mixing::Mixing;
+pub(crate) use mixing::mean_and_error;
 pub use odds::Odds;
 pub use pool::Disagreement;
 use serde::{Deserialize, Serialize};

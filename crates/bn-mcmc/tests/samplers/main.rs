@@ -1,5 +1,6 @@
 //! Every sampler against enumeration, on simulated tables.
 
+mod check;
 mod default_sampler;
 mod exact;
 mod kernels;
