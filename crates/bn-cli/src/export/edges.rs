@@ -122,7 +122,7 @@ pub fn write_matrix(
 }
 
 /// Each name as a CSV field followed by a comma.
-fn encoded(names: &[String]) -> io::Result<Vec<Vec<u8>>> {
+pub(crate) fn encoded(names: &[String]) -> io::Result<Vec<Vec<u8>>> {
     let encode = |name: &String| {
         let mut bytes = Vec::new();
         let mut csv = CsvWriter::new(&mut bytes);

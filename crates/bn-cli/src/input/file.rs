@@ -99,6 +99,6 @@ pub(super) fn decode<R: Read>(
 }
 
 /// The whole text of a file.
-pub(super) fn read_text(path: &Path) -> Result<String, ReadProblem> {
+pub(crate) fn read_text(path: &Path) -> Result<String, ReadProblem> {
     Ok(io::read_to_string(decode(open(path)?, None)?)?)
 }

@@ -10,6 +10,7 @@ mod records;
 mod table;
 
 pub use bif::{Bif, BifProblem, read_bif};
+pub(crate) use file::read_text;
 pub use file::{FileError, ReadProblem};
 pub use names::UnknownName;
 pub use network::{
@@ -19,6 +20,5 @@ pub use network::{
 pub use number::DecimalMark;
 pub use table::{
     DataSettings, Dataset, Description, Kind, LeftOut, MAX_CELLS, MAX_ROWS, MAX_VARIABLES, Scalar,
-    TableFileError, TableProblem, Variable, prepare_table, read_table, spreadsheet_text,
-    write_table,
+    TableFileError, TableProblem, Variable, prepare_table, read_table, write_table,
 };

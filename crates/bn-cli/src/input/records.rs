@@ -71,9 +71,6 @@ fn swallows_rows(cells: &ByteRecord, delimiter: u8) -> bool {
         && later_lines.any(|line| line.split(|&byte| byte == delimiter).count() == cells.len())
 }
 
-/// Characters that make a spreadsheet take a cell for a formula.
-pub(super) const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
-
 /// A cell's text without stray spaces, quotes that follow a space, or the apostrophe that keeps
 /// it from being a formula.
 pub(super) fn clean(cell: &[u8]) -> Option<&str> {
@@ -81,7 +78,7 @@ pub(super) fn clean(cell: &[u8]) -> Option<&str> {
     let text = raw.trim();
     let quoted = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
     let text = quoted.filter(|_| raw.starts_with(' ')).unwrap_or(text);
-    Some(text.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(text))
+    Some(crate::export::unprotect(text))
 }
 
 enum Source {

@@ -20,11 +20,12 @@ mod write;
 use std::path::Path;
 
 use bn_score::Table;
+use serde::{Deserialize, Serialize};
 
 pub use description::{Description, LeftOut, Variable};
 pub use problem::TableProblem;
 pub use settings::{DataSettings, Kind, Scalar};
-pub use write::{spreadsheet_text, write_table};
+pub use write::write_table;
 
 use super::FileError;
 use super::number::{DecimalMark, Notation};
@@ -47,7 +48,7 @@ const MAX_VARIED_CELLS: usize = 60_000_000;
 pub type TableFileError = FileError<TableProblem>;
 
 /// A table that is ready to be scored.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dataset {
     /// The variables that are not constant, in file order. There is at least one.
     pub table: Table,

@@ -76,7 +76,7 @@ pub struct DataSettings {
 
 impl DataSettings {
     /// Whether numbers go through any preprocessing.
-    pub(super) fn transforms(&self) -> bool {
+    pub(crate) fn transforms(&self) -> bool {
         self.floor_zeros || self.log || self.median_split
     }
 

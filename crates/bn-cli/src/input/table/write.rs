@@ -1,21 +1,12 @@
 //! Writing a table as CSV.
 
-use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io;
 
 use bn_score::{Table, Values};
 
 use super::{DataSettings, Scalar};
-use crate::input::records::FORMULA_STARTS;
-
-/// Text with an apostrophe in front if a spreadsheet would take it for a formula. The readers in
-/// this module take the apostrophe off again.
-pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
-    let formula =
-        text.len() > 1 && text.starts_with(FORMULA_STARTS) && text.parse::<f64>().is_err();
-    if formula { format!("'{text}").into() } else { text.into() }
-}
+use crate::export::protect;
 
 /// Writes a table as CSV, and returns the settings (all but `path`) that read it back the same.
 ///
@@ -49,7 +40,7 @@ pub fn write_table(table: &Table, out: impl io::Write) -> io::Result<DataSetting
             Values::Categorical { levels, .. } => {
                 let declared = levels.iter().cloned().map(Scalar::Text).collect();
                 settings.levels.insert(column.name.clone(), declared);
-                levels.iter().map(|level| spreadsheet_text(level)).collect()
+                levels.iter().map(|level| protect(level)).collect()
             }
             Values::Continuous(_) => {
                 settings.continuous.push(column.name.clone());
@@ -59,7 +50,7 @@ pub fn write_table(table: &Table, out: impl io::Write) -> io::Result<DataSetting
     }
 
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(names.iter().map(|name| spreadsheet_text(name).into_owned()))?;
+    writer.write_record(names.iter().map(|name| protect(name).into_owned()))?;
     let (mut record, mut number) = (csv::ByteRecord::new(), String::new());
     for row in 0..table.rows() {
         record.clear();
@@ -75,7 +66,7 @@ pub fn write_table(table: &Table, out: impl io::Write) -> io::Result<DataSetting
                 }
             }
         }
-        extra.iter().for_each(|cells| record.push_field(spreadsheet_text(&cells[row]).as_bytes()));
+        extra.iter().for_each(|cells| record.push_field(protect(&cells[row]).as_bytes()));
         writer.write_byte_record(&record)?;
     }
     writer.flush()?;

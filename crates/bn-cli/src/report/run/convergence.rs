@@ -54,7 +54,7 @@ impl Verdict {
 pub struct Trace {
     /// What was followed, such as "Log posterior".
     pub name: String,
-    /// For each chain, its iterations and the values there.
+    /// For each chain, the number of each draw and its value.
     pub chains: Vec<Vec<(f64, f64)>>,
     /// The potential scale reduction factor, or NaN if it is undefined.
     pub r_hat: f64,
@@ -90,7 +90,7 @@ impl RunReport<'_> {
             let lines = chains.map(|(points, number)| {
                 Series::line(format!("Chain {number}"), points.iter().copied()).thin()
             });
-            Chart::new(Axis::linear("Iteration"), Axis::linear(&trace.name))
+            Chart::new(Axis::linear("Draw"), Axis::linear(&trace.name))
                 .size(420.0, 180.0)
                 .all_series(lines)
         };

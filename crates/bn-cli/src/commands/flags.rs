@@ -1,0 +1,102 @@
+//! Flags that several commands share. Each overrides the config.
+
+use std::path::PathBuf;
+
+use bn_mcmc::SamplerSettings;
+use bn_prior::Base;
+use bn_score::ScoreKind;
+use serde::Deserialize;
+use serde::de::{IntoDeserializer, value};
+
+use crate::run::Folder;
+use crate::{Config, Error};
+
+/// The table and the model.
+#[derive(clap::Args)]
+pub(super) struct ModelFlags {
+    /// The table: delimited text, gzipped or not, or a workbook; - is standard input
+    pub data: Option<PathBuf>,
+    /// A TOML file of settings, beliefs and queries
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// bdeu, k2, bge, regression or mixed [default: to suit the columns]
+    #[arg(long, value_name = "KIND")]
+    score: Option<ScoreKind>,
+    /// sparse, fair or flat [default: sparse]
+    #[arg(long, value_name = "BASE", value_parser = base)]
+    base_prior: Option<Base>,
+    /// A hard limit on each variable's parents [default: none]
+    #[arg(long, value_name = "K")]
+    max_parents: Option<usize>,
+}
+
+fn base(name: &str) -> Result<Base, value::Error> {
+    Base::deserialize(name.into_deserializer())
+}
+
+impl ModelFlags {
+    /// The config file, if any, with these flags applied.
+    pub fn config(&self) -> Result<Config, Error> {
+        let mut config = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+        config.data.path = self.data.clone().or(config.data.path);
+        config.score.kind = self.score.or(config.score.kind);
+        config.prior.max_parents = self.max_parents.or(config.prior.max_parents);
+        if let Some(base) = self.base_prior {
+            config.prior.base = base;
+            config.prior.expected_edges.take_if(|_| base != Base::Sparse);
+        }
+        Ok(config)
+    }
+}
+
+/// When to stop.
+#[derive(clap::Args)]
+pub(super) struct LimitFlags {
+    /// The largest Monte Carlo standard error of any edge or query [default: 0.01]
+    #[arg(long, value_name = "X")]
+    precision: Option<f64>,
+    /// The time limit of the whole process [default: 600]
+    #[arg(long, value_name = "SECONDS")]
+    max_time: Option<f64>,
+    /// The limit on each chain's iterations [default: none]
+    #[arg(long, value_name = "N")]
+    iterations: Option<u64>,
+    /// The time between checkpoints [default: 5, or more if they are slow]
+    #[arg(long, value_name = "SECONDS")]
+    pub checkpoint_every: Option<f64>,
+}
+
+impl LimitFlags {
+    /// Checks the flags on their own, so that no line of the config is blamed for them.
+    pub fn apply(&self, settings: &mut SamplerSettings) -> Result<(), Error> {
+        let overridden = |settings: &SamplerSettings| SamplerSettings {
+            precision: self.precision.unwrap_or(settings.precision),
+            max_time: self.max_time.unwrap_or(settings.max_time),
+            iterations: self.iterations.or(settings.iterations),
+            ..settings.clone()
+        };
+        overridden(&SamplerSettings::default()).check()?;
+        *settings = overridden(settings);
+        Ok(())
+    }
+}
+
+/// Where a new run goes.
+#[derive(clap::Args)]
+pub(super) struct OutFlags {
+    /// The folder for the results [default: bn-run, then bn-run-2 and so on]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Replace the run that is in that folder
+    #[arg(long, requires = "out")]
+    force: bool,
+    /// Skip the report, the figures and the exports; `bn report` writes them later
+    #[arg(long)]
+    pub no_report: bool,
+}
+
+impl OutFlags {
+    pub fn create(&self) -> Result<Folder, Error> {
+        Folder::create(self.out.as_deref(), self.force)
+    }
+}

@@ -1,0 +1,137 @@
+//! From a config to a posterior that can be computed.
+
+use bn_graph::{Edge, Feature, Node, Timing, Variables};
+use bn_mcmc::Target;
+use bn_prior::{Prior, PriorError};
+use bn_score::ScoreKind;
+
+use crate::config::ConfigError;
+use crate::input::{Dataset, Kind, Matched, TableProblem, read_table};
+use crate::{Config, Error};
+
+/// A config with its files read and its names looked up.
+#[derive(Clone)]
+pub struct Model {
+    /// The settings, with the kind of score filled in.
+    pub config: Config,
+    /// The table, whose columns are the nodes, and what was read.
+    pub dataset: Dataset,
+    /// For each belief, the edges of its `file`.
+    pub networks: Vec<Option<Matched>>,
+    /// The names of the nodes, the constant columns and the classes.
+    pub variables: Variables,
+    /// The score times the prior, whose beliefs are in the config's order.
+    pub target: Target,
+    /// The config's queries, in order.
+    pub queries: Vec<Feature>,
+}
+
+impl Model {
+    /// Reads the table and the networks that `config` names.
+    pub fn load(config: Config) -> Result<Self, Error> {
+        let mut settings = config.data.clone();
+        settings.integers = settings.integers.or(match config.score.kind {
+            Some(ScoreKind::Bdeu | ScoreKind::K2) if !settings.transforms() => {
+                Some(Kind::Categorical)
+            }
+            Some(ScoreKind::Bge | ScoreKind::Regression) => Some(Kind::Continuous),
+            _ => None,
+        });
+        let dataset = read_table(&settings).map_err(|error| match error.problem {
+            TableProblem::Unknown { key, .. } => config.source.blame(&["data", key], error).into(),
+            _ => Error::from(error),
+        })?;
+        Self::with_dataset(config, dataset)
+    }
+
+    /// Takes `dataset` in place of the config's table, and reads the networks.
+    pub fn with_dataset(config: Config, dataset: Dataset) -> Result<Self, Error> {
+        let names = dataset.description.names();
+        let read = config.beliefs.iter().enumerate().map(|(index, belief)| {
+            let blame = |error| config.source.blame(&["belief", &index.to_string(), "file"], error);
+            belief.file().map(|file| file.read(&names).map_err(blame)).transpose()
+        });
+        let networks = read.collect::<Result<_, _>>()?;
+        Self::new(config, dataset, networks)
+    }
+
+    /// Reads no file.
+    pub fn new(
+        mut config: Config,
+        dataset: Dataset,
+        networks: Vec<Option<Matched>>,
+    ) -> Result<Self, Error> {
+        config.score.kind = Some(config.score.kind_for(&dataset.table));
+        let source = &config.source;
+        config.sampler.check().map_err(|error| source.blame(&["sampler"], error))?;
+        let variables = variables(&config, &dataset)?;
+        let parse = |(name, expression): (&String, &String)| {
+            Feature::parse(expression, &variables).map_err(|e| source.blame(&["queries", name], e))
+        };
+        let queries = config.queries.iter().map(parse).collect::<Result<_, _>>()?;
+        let score = config.score.build(&dataset.table).map_err(|e| source.blame(&["score"], e))?;
+        let prior = prior(&config, &variables, score.timing(), &networks)?;
+        let target = Target::new(score, prior).map_err(|error| match error {
+            bn_mcmc::Error::Infeasible(node) => {
+                let name = &variables.names()[node];
+                let message = format!("the score cannot give {name:?} its required parents alone");
+                source.blame(&["prior", "require"], message).into()
+            }
+            error => Error::from(error),
+        })?;
+        Ok(Self { config, dataset, networks, variables, target, queries })
+    }
+
+    /// The nodes that were forced in some row.
+    pub fn forced(&self) -> Vec<Node> {
+        let columns = self.dataset.table.columns();
+        (0..columns.len()).filter(|&node| !columns[node].forced.is_empty()).collect()
+    }
+
+    /// What was read from the table and the network files, in lines.
+    pub fn input_lines(&self) -> Vec<String> {
+        let table = self.dataset.description.to_string();
+        let networks = self.config.beliefs.iter().zip(&self.networks);
+        let networks = networks.filter_map(|(belief, network)| {
+            Some(format!("belief {:?}: {}", belief.name(), network.as_ref()?))
+        });
+        table.lines().map(String::from).chain(networks).collect()
+    }
+}
+
+fn variables(config: &Config, dataset: &Dataset) -> Result<Variables, ConfigError> {
+    let in_data = |error| config.source.blame(&["data"], error);
+    let mut variables = Variables::new(dataset.table.names()).map_err(in_data)?;
+    for constant in dataset.description.variables.iter().filter(|variable| variable.constant) {
+        variables.add_inert(&constant.name).map_err(in_data)?;
+    }
+    for (name, members) in &config.classes {
+        variables
+            .add_class(name, members)
+            .map_err(|e| config.source.blame(&["classes", name], e))?;
+    }
+    Ok(variables)
+}
+
+fn prior(
+    config: &Config,
+    variables: &Variables,
+    timing: Timing,
+    networks: &[Option<Matched>],
+) -> Result<Prior, ConfigError> {
+    let mut prior = config.prior.build(variables, timing).map_err(|error| match error {
+        PriorError::RequiredCycle(_)
+        | PriorError::RequiredAndForbidden(_)
+        | PriorError::TooManyRequired { .. } => config.source.blame(&["prior", "require"], error),
+        _ => config.source.blame(&["prior"], error),
+    })?;
+    for (index, (belief, network)) in config.beliefs.iter().zip(networks).enumerate() {
+        let edges = network.iter().flat_map(|network| &network.edges).filter_map(|edge| {
+            Some((Edge::new(variables.node(&edge.from)?, variables.node(&edge.to)?), edge.weight))
+        });
+        let belief = belief.build(variables, timing, &Vec::from_iter(edges));
+        let blame = |error| config.source.blame(&["belief", &index.to_string()], error);
+        prior = prior.with_belief(belief.map_err(blame)?);
+    }
+    Ok(prior)
+}
