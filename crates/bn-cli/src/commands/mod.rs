@@ -92,7 +92,7 @@ fn conclude(run: &Run, posterior: &Posterior) -> Result<Status, Error> {
     findings.write_files()?;
     say(findings.terminal_lines().join("\n"))?;
     let Some(shortfall) = findings.shortfall() else { return Ok(Status::Done) };
-    warn(format_args!("unfinished: {shortfall}\n{}", findings.advice()));
+    warn(format_args!("unfinished: {shortfall}\n{}", run.advice()));
     Ok(Status::Unfinished)
 }
 

@@ -7,7 +7,6 @@ use bn_mcmc::{Estimate, Exact, Odds, Posterior};
 use serde::Serialize;
 
 use super::{Status, say, warn};
-use crate::output::shell_word;
 use crate::run::{Run, is_exact};
 use crate::{Error, Model};
 
@@ -75,8 +74,7 @@ impl Args {
         if posterior.converged {
             return Ok(Status::Done);
         }
-        let dir = shell_word(&self.dir);
-        warn(format_args!("unfinished: do not rely on this yet. Continue with: bn resume {dir}"));
+        warn(format_args!("unfinished: do not rely on this yet.\n{}", run.advice()));
         Ok(Status::Unfinished)
     }
 }

@@ -80,9 +80,9 @@ fn quoted(message: &str) -> impl Iterator<Item = &str> {
     message.split(['`', '"']).skip(1).step_by(2)
 }
 
-/// The key or text in `value` that mentions what `message` quotes first.
+/// The key or text in `value` that mentions something that `message` quotes.
 fn culprit(value: &Value, message: &str) -> Option<Range<usize>> {
-    mention(value, quoted(message).next()?)
+    quoted(message).filter(|words| !words.is_empty()).find_map(|words| mention(value, words))
 }
 
 fn mention(value: &Value, words: &str) -> Option<Range<usize>> {

@@ -8,7 +8,6 @@ mod verdict;
 
 use bn_graph::{Edge, Timing, quote};
 use bn_mcmc::{EdgeProbabilities, Estimate, Posterior};
-pub use verdict::shell_word;
 
 use crate::export::EdgeEstimates;
 use crate::report::BeliefCheck;

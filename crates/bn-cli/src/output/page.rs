@@ -62,7 +62,7 @@ impl Findings<'_> {
     fn verdict(&self) -> Verdict {
         match self.shortfall() {
             Some(shortfall) => Verdict::Unfinished {
-                reason: format!("{shortfall} {}", self.advice()),
+                reason: format!("{shortfall} {}", self.run.advice()),
                 doubtful: self.in_doubt().iter().map(|&edge| self.pair(edge)).collect(),
             },
             None if is_exact(self.posterior) => Verdict::Exact,

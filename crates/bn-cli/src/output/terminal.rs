@@ -65,7 +65,11 @@ impl Findings<'_> {
 }
 
 fn with_error(Estimate { probability, mcse }: Estimate) -> String {
-    if mcse == 0.0 { format!("{probability:.3}") } else { format!("{probability:.3} ± {mcse:.3}") }
+    if mcse == 0.0 {
+        format!("{probability:.3}")
+    } else {
+        format!("{probability:.3} ± {:.3}", mcse.max(0.001))
+    }
 }
 
 /// Two columns under an empty line and their headings, or nothing if there are no rows.

@@ -1,6 +1,4 @@
-//! In words: why a run is unfinished, and what to do about it.
-
-use std::path::Path;
+//! In words: why a run is unfinished.
 
 use bn_graph::Edge;
 use bn_mcmc::Method;
@@ -9,13 +7,6 @@ use super::Findings;
 use crate::run::has_result;
 
 const MOST_NAMED: usize = 5;
-
-/// `path` as one word of a POSIX shell command, which no program takes for a flag.
-pub fn shell_word(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
-    shlex::try_quote(&text).map_or_else(|_| "DIR".into(), String::from)
-}
 
 impl Findings<'_> {
     pub(super) fn in_doubt(&self) -> &[Edge] {
@@ -65,15 +56,6 @@ impl Findings<'_> {
             sentences.push("The chains are too short for their errors to be trusted.".into());
         }
         Some(sentences.join(" "))
-    }
-
-    /// What to do about an unfinished run.
-    pub fn advice(&self) -> String {
-        if self.run.is_merged() {
-            "Continue the runs with `bn resume`, or add more, and merge them again.".into()
-        } else {
-            format!("Continue with: bn resume {}", shell_word(self.run.folder.path()))
-        }
     }
 }
 

@@ -19,7 +19,7 @@ const BAR_LENGTH: f64 = 1000.0;
 impl Run {
     /// Steps `inference` until it finishes, the time is up or a signal comes, with a checkpoint
     /// every `interval` seconds and at the end.
-    pub fn drive(
+    pub(crate) fn drive(
         &self,
         mut inference: Inference,
         clock: &Clock,

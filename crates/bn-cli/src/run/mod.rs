@@ -113,6 +113,22 @@ impl Run {
     pub fn is_merged(&self) -> bool {
         self.seeds.len() > 1
     }
+
+    /// What to do if the run is unfinished.
+    pub fn advice(&self) -> String {
+        if self.is_merged() {
+            "Continue the runs with `bn resume`, or add more, and merge them again.".into()
+        } else {
+            format!("Continue with: bn resume {}", shell_word(self.folder.path()))
+        }
+    }
+}
+
+/// `path` as one word of a POSIX shell command, which no program takes for a flag.
+pub fn shell_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
+    shlex::try_quote(&text).map_or_else(|_| "DIR".into(), String::from)
 }
 
 /// Whether any graph was summed or sampled. If not, the posterior is a placeholder.

@@ -81,6 +81,13 @@ pub(super) fn variables<'a>(
                 description.warnings.push(TURN_ROUND.into());
             }
         } else {
+            if reading.fill_if_constant() {
+                let name = &reading.name;
+                description.notes.push(format!(
+                    "{name:?} has one value and missing cells, which cost no rows; \
+                     if a missing cell is a level, write it out"
+                ));
+            }
             readings.push(reading);
         }
     }
@@ -100,6 +107,19 @@ impl Reading<'_> {
         }
         let missing: Vec<_> = self.meanings.iter().map(|&is| is == Meaning::Missing).collect();
         rows::flagged(&self.cells.spread(&missing))
+    }
+
+    /// Fills the gaps of a column with one value: it has no edges, so it must not cost any rows.
+    fn fill_if_constant(&mut self) -> bool {
+        let mut present = (0..).zip(&self.meanings).filter(|&(_, &is)| is != Meaning::Missing);
+        let Some((entry, &value)) = present.next() else { return false };
+        let fill = present.all(|(_, &other)| other == value && value != Meaning::Text)
+            && self.meanings.contains(&Meaning::Missing);
+        if fill {
+            self.cells = self.cells.select(&vec![self.cells.row_of(entry); self.cells.rows()]);
+            self.meanings = vec![value];
+        }
+        fill
     }
 
     /// Keeps only these rows, which ascend.
