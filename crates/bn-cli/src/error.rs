@@ -4,7 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::config::ConfigError;
-use crate::input::{NetworkFileError, TableFileError};
+use crate::input::jkl::JklProblem;
+use crate::input::{BifProblem, FileError, NetworkFileError, TableFileError};
 use crate::run::FolderError;
 
 /// Why a command fails.
@@ -17,6 +18,12 @@ pub enum Error {
     Table(#[from] TableFileError),
     #[error(transparent)]
     Network(#[from] NetworkFileError),
+    #[error(transparent)]
+    Bif(#[from] FileError<BifProblem>),
+    #[error(transparent)]
+    Scores(#[from] FileError<JklProblem>),
+    #[error(transparent)]
+    Simulation(#[from] bn_score::simulate::SimulateError),
     #[error(transparent)]
     Expression(#[from] bn_graph::ExpressionError),
     #[error(transparent)]

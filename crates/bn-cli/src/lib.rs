@@ -10,6 +10,7 @@
 //! # Ok::<(), bn_cli::Error>(())
 //! ```
 
+pub mod check;
 pub mod commands;
 pub mod config;
 mod error;

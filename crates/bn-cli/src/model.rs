@@ -1,12 +1,15 @@
 //! From a config to a posterior that can be computed.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use bn_graph::{Edge, Feature, Node, Timing, Variables};
 use bn_mcmc::Target;
 use bn_prior::{Prior, PriorError};
 use bn_score::ScoreKind;
 
 use crate::config::ConfigError;
-use crate::input::{Dataset, Kind, Matched, TableProblem, read_table};
+use crate::input::{Dataset, Kind, Matched, TableProblem, read_scores, read_table};
 use crate::{Config, Error};
 
 /// A config with its files read and its names looked up.
@@ -29,6 +32,11 @@ pub struct Model {
 impl Model {
     /// Reads the table and the networks that `config` names.
     pub fn load(config: Config) -> Result<Self, Error> {
+        let is_scores = |path: &&Path| path.extension().is_some_and(|ending| ending == "jkl");
+        if let Some(path) = config.data.path.as_deref().filter(is_scores) {
+            let dataset = read_scores(path, config.prior.base)?;
+            return Self::with_dataset(config, dataset);
+        }
         let mut settings = config.data.clone();
         settings.integers = settings.integers.or(match config.score.kind {
             Some(ScoreKind::Bdeu | ScoreKind::K2) if !settings.transforms() => {
@@ -61,7 +69,12 @@ impl Model {
         dataset: Dataset,
         networks: Vec<Option<Matched>>,
     ) -> Result<Self, Error> {
-        config.score.kind = Some(config.score.kind_for(&dataset.table));
+        let is_prior_only = config.score.kind == Some(ScoreKind::NoData);
+        let tabulated = dataset.scores.clone().filter(|_| !is_prior_only);
+        config.score.kind = tabulated.is_none().then(|| config.score.kind_for(&dataset.table));
+        if is_prior_only {
+            config.report.stamp = Some("Prior only: the data are ignored".into());
+        }
         let source = &config.source;
         config.sampler.check().map_err(|error| source.blame(&["sampler"], error))?;
         let variables = variables(&config, &dataset)?;
@@ -69,7 +82,10 @@ impl Model {
             Feature::parse(expression, &variables).map_err(|e| source.blame(&["queries", name], e))
         };
         let queries = config.queries.iter().map(parse).collect::<Result<_, _>>()?;
-        let score = config.score.build(&dataset.table).map_err(|e| source.blame(&["score"], e))?;
+        let score = match tabulated {
+            Some(scores) => Arc::new(scores),
+            None => config.score.build(&dataset.table).map_err(|e| source.blame(&["score"], e))?,
+        };
         let prior = prior(&config, &variables, score.timing(), &networks)?;
         let target = Target::new(score, prior).map_err(|error| match error {
             bn_mcmc::Error::Infeasible(node) => {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use bn_graph::Timing;
 use serde::de::{IntoDeserializer, value};
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,7 @@ use crate::categorical::{Dirichlet, MAX_ROWS, Pseudocounts};
 use crate::continuous::{Bge, NormalWishart, Regression};
 use crate::lagged::Lagged;
 use crate::mixed::Mixed;
-use crate::{LocalScore, Table, Values};
+use crate::{LocalScore, NoData, Table, Values};
 
 /// A family of marginal likelihoods.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +29,9 @@ pub enum ScoreKind {
     Regression,
     /// Both kinds of column: Gaussian within each combination of categories.
     Mixed,
+    /// Ignores the values, which shows what the prior alone implies.
+    #[serde(rename = "none")]
+    NoData,
 }
 
 impl FromStr for ScoreKind {
@@ -174,6 +178,9 @@ impl ScoreSettings {
             ScoreKind::Bge => Arc::new(Bge::new(table, prior)?),
             ScoreKind::Regression => Arc::new(Regression::new(table)?),
             ScoreKind::Mixed => Arc::new(Mixed::new(table, self.ess, prior)?),
+            ScoreKind::NoData => {
+                Arc::new(NoData { nodes: table.columns().len(), timing: Timing::Static })
+            }
         })
     }
 }

@@ -14,12 +14,12 @@ use crate::{Config, Error};
 /// The table and the model.
 #[derive(clap::Args)]
 pub(super) struct ModelFlags {
-    /// The table: delimited text, gzipped or not, or a workbook; - is standard input
+    /// The table: delimited text, gzipped or not, a workbook, or .jkl scores; - is standard input
     pub data: Option<PathBuf>,
     /// A TOML file of settings, beliefs and queries
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// bdeu, k2, bge, regression or mixed [default: to suit the columns]
+    /// bdeu, k2, bge, regression, mixed, or none to see the prior alone [default: to suit the columns]
     #[arg(long, value_name = "KIND")]
     score: Option<ScoreKind>,
     /// sparse, fair or flat [default: sparse]

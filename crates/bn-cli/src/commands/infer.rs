@@ -5,7 +5,7 @@ use bn_mcmc::{Inference, Method};
 use super::flags::{LimitFlags, ModelFlags, OutFlags};
 use super::{Status, conclude, say};
 use crate::run::{Clock, Run};
-use crate::{Error, Model};
+use crate::{Error, Model, check};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -17,6 +17,9 @@ pub(super) struct Args {
     /// Fixes every random choice [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Skip the check of beliefs; `bn check` makes it later
+    #[arg(long)]
+    no_check: bool,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -31,18 +34,26 @@ impl Args {
         config.sampler.seed = self.seed.unwrap_or(config.sampler.seed);
         config.report.skip |= self.out.no_report;
 
-        let model = Model::load(config)?;
+        let mut model = Model::load(config)?;
         tracing::info!(seconds = clock.elapsed(), "read the input");
+        let chosen = check::choose_strengths(&mut model, clock)?;
         let inference = Inference::new(&model.target, &model.queries, &model.config.sampler)?;
         // Only input that is known to be good may touch the folder.
         let (folder, seeds) = (self.out.create()?, vec![model.config.sampler.seed]);
         let run = Run::create(model, folder, seeds)?;
         say(run.model.input_lines().join("\n"))?;
+        chosen.iter().try_for_each(say)?;
         tracing::info!(seconds = clock.elapsed(), "stored the model");
 
         let posterior = run.drive(inference, clock, self.limits.checkpoint_every)?;
         run.save_posterior(&posterior)?;
         tracing::info!(seconds = clock.elapsed(), "stored the posterior");
+        if !self.no_check
+            && let Some(checked) = check::in_passing(&run.model, &posterior, clock)?
+        {
+            run.save_check(&checked)?;
+            tracing::info!(seconds = clock.elapsed(), "checked the beliefs");
+        }
         let status = conclude(&run, &posterior);
         tracing::info!(seconds = clock.elapsed(), "wrote the results");
         status

@@ -80,7 +80,9 @@ impl Args {
 /// The first part in which two models differ.
 fn difference(first: &Model, second: &Model) -> Option<&'static str> {
     let tables = first.config.model_tables().into_iter().zip(second.config.model_tables());
-    let data = (first.dataset.table != second.dataset.table).then_some("data");
+    let data = (first.dataset.table != second.dataset.table
+        || first.dataset.scores != second.dataset.scores)
+        .then_some("data");
     data.or(tables.filter(|(a, b)| a != b).map(|((name, _), _)| name).next())
         .or((first.networks != second.networks).then_some("network files"))
 }

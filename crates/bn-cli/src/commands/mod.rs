@@ -1,23 +1,32 @@
 //! The command line: one file for each command.
 
+mod check;
+mod compare;
 mod flags;
 mod infer;
+mod init;
 mod merge;
 mod query;
 mod report;
 mod resume;
+mod score;
+mod simulate;
 
 use std::fmt::Display;
+use std::fs::{self, File};
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use bn_mcmc::Posterior;
-use clap::{ArgAction, Parser, Subcommand};
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+use schemars::schema_for;
 use tracing::Level;
 
-use crate::Error;
 use crate::output::Findings;
 use crate::run::{Clock, Run};
+use crate::{Config, Error};
 
 /// Posterior probabilities of the edges and paths of a Bayesian network, from a table and beliefs.
 #[derive(Parser)]
@@ -48,6 +57,20 @@ enum Command {
     Merge(merge::Args),
     /// Write a run's report, figures and exports
     Report(report::Args),
+    /// Check a run's beliefs, sweep their strengths, and see what noise alone gives
+    Check(check::Args),
+    /// Compare a run with a known network
+    Compare(compare::Args),
+    /// Write a commented config for a table
+    Init(init::Args),
+    /// Score a given graph, or write local scores for other programs
+    Score(score::Args),
+    /// Simulate a table from a network
+    Simulate(simulate::Args),
+    /// Print the config's JSON Schema, for editors
+    Schema,
+    /// Print the script that completes bn's commands in a shell
+    Completions { shell: Shell },
 }
 
 /// How a command that did not fail ended.
@@ -82,18 +105,47 @@ impl Cli {
             Command::Resume(args) => args.run(clock),
             Command::Merge(args) => args.run(),
             Command::Report(args) => args.run(),
+            Command::Check(args) => args.run(clock),
+            Command::Compare(args) => args.run(),
+            Command::Init(args) => args.run(),
+            Command::Score(args) => args.run(),
+            Command::Simulate(args) => args.run(),
+            Command::Schema => done(format_args!("{:#}", schema_for!(Config).as_value())),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "bn", &mut script);
+                done(String::from_utf8_lossy(&script))
+            }
         }
     }
 }
 
 /// Writes and shows the results of a run.
 fn conclude(run: &Run, posterior: &Posterior) -> Result<Status, Error> {
-    let findings = Findings::new(run, posterior);
+    let findings = Findings::new(run, posterior).with_check(run.stored_check()?);
     findings.write_files()?;
     say(findings.terminal_lines().join("\n"))?;
     let Some(shortfall) = findings.shortfall() else { return Ok(Status::Done) };
     warn(format_args!("unfinished: {shortfall}\n{}", run.advice()));
     Ok(Status::Unfinished)
+}
+
+/// Prints a command's last words.
+fn done(text: impl Display) -> Result<Status, Error> {
+    say(text).map(|()| Status::Done)
+}
+
+/// Writes a file outside a run folder, which must not exist yet. A failure leaves none.
+fn write_new<T>(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T, Error> {
+    let mut file = File::create_new(path).map_err(|cause| match cause.kind() {
+        io::ErrorKind::AlreadyExists => in_the_way(path),
+        _ => Error::writing(path)(cause),
+    })?;
+    fill(&mut file).inspect_err(|_| _ = fs::remove_file(path)).map_err(Error::writing(path))
+}
+
+fn in_the_way(path: &Path) -> Error {
+    Error::Usage(format!("{} exists already; move it, or choose another name", path.display()))
 }
 
 /// Prints to standard output, whose reader is free to stop reading.

@@ -25,6 +25,7 @@ impl Findings<'_> {
         folder.remove_outputs_except(&["edges.csv", "queries.csv"])?;
         folder.write("edges.csv", |file| write_edges(file, &self.edges(), self.decimals()))?;
         folder.write("queries.csv", |file| self.write_queries(file))?;
+        self.write_check()?;
         if !self.run.model.config.report.skip {
             self.write_report()?;
         }

@@ -1,5 +1,6 @@
 //! What a run tells its user: the files in its folder and the summary on the terminal.
 
+mod beliefs;
 mod files;
 mod page;
 mod summary;
@@ -8,9 +9,10 @@ mod verdict;
 
 use bn_graph::{Edge, Timing, quote};
 use bn_mcmc::{EdgeProbabilities, Estimate, Posterior};
+pub(crate) use terminal::table;
 
+use crate::check::Checked;
 use crate::export::EdgeEstimates;
-use crate::report::BeliefCheck;
 use crate::run::{Run, has_result, is_exact};
 
 /// A posterior laid out by the table's columns, which unlike the nodes include the constant ones.
@@ -24,7 +26,7 @@ pub struct Findings<'a> {
     /// Each edge's probability under the prior alone, as a [`Self::matrix`], if it is known.
     pub prior: Option<Vec<f64>>,
     /// The check of beliefs, if one was made.
-    pub beliefs: BeliefCheck,
+    checked: Option<Checked>,
     /// The column of each node.
     columns: Vec<usize>,
     probability: Vec<f64>,
@@ -41,7 +43,7 @@ impl<'a> Findings<'a> {
             posterior,
             names: run.model.dataset.description.names(),
             prior: None,
-            beliefs: BeliefCheck::default(),
+            checked: None,
             columns: (0..variables.len()).filter(|&column| !variables[column].constant).collect(),
             probability: Vec::new(),
             mcse: Vec::new(),

@@ -18,6 +18,7 @@ impl Findings<'_> {
             lines.extend(self.strongest_edges());
             let row = |(name, _, answer): (&String, _, _)| (name.clone(), with_error(answer));
             lines.extend(table("Query", "probability", self.queries().map(row).collect()));
+            lines.extend(self.check_lines());
         }
         let verdict = match &self.posterior.diagnostics {
             _ if !self.posterior.converged => "Unfinished".into(),
@@ -73,7 +74,7 @@ fn with_error(Estimate { probability, mcse }: Estimate) -> String {
 }
 
 /// Two columns under an empty line and their headings, or nothing if there are no rows.
-fn table(left: &str, right: &str, rows: Vec<(String, String)>) -> Vec<String> {
+pub(crate) fn table(left: &str, right: &str, rows: Vec<(String, String)>) -> Vec<String> {
     let Some(width) = rows.iter().map(|(left, _)| left.chars().count()).max() else {
         return Vec::new();
     };

@@ -11,6 +11,7 @@ use crate::Error;
 pub(super) const MODEL: &str = "model.bin";
 pub(super) const CONFIG: &str = "config.toml";
 pub(super) const POSTERIOR: &str = "posterior.bin";
+pub(super) const CHECK: &str = "check.bin";
 pub(super) const CHECKPOINT: &str = "checkpoint.bin";
 pub(super) const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.bin";
 const LOCK: &str = "bn.lock";
@@ -18,7 +19,7 @@ const LOCK: &str = "bn.lock";
 const PARTIAL: &str = "bn.partial";
 
 /// The files that make a run.
-const STATE: [&str; 5] = [POSTERIOR, CHECKPOINT, PREVIOUS_CHECKPOINT, CONFIG, MODEL];
+const STATE: [&str; 6] = [CHECK, POSTERIOR, CHECKPOINT, PREVIOUS_CHECKPOINT, CONFIG, MODEL];
 /// The files that are derived from those.
 const OUTPUTS: &[&str] = &[
     "summary.json",
@@ -38,6 +39,13 @@ const OUTPUTS: &[&str] = &[
     "heat-map.svg",
     "traces.svg",
     "sweep-*.svg",
+    "beliefs.csv",
+    "belief-edges.csv",
+    "sweep.csv",
+    "shuffled.csv",
+    "comparison.csv",
+    "roc.csv",
+    "roc.svg",
 ];
 
 /// Why a run folder cannot be used.
@@ -65,6 +73,8 @@ pub enum FolderError {
 fn repair(path: &Path) -> &'static str {
     if path.ends_with(MODEL) {
         "restore it, or start again with `bn infer`"
+    } else if path.ends_with(CHECK) {
+        "`bn check` computes it again"
     } else {
         "delete it, and `bn resume` computes it again"
     }

@@ -9,10 +9,11 @@ use std::path::Path;
 
 use bn_mcmc::{Checkpoint, Inference, Method, Posterior};
 pub use clock::Clock;
-use folder::{CHECKPOINT, CONFIG, MODEL, POSTERIOR, PREVIOUS_CHECKPOINT};
+use folder::{CHECK, CHECKPOINT, CONFIG, MODEL, POSTERIOR, PREVIOUS_CHECKPOINT};
 pub use folder::{Folder, FolderError};
 use serde::Serialize;
 
+use crate::check::Checked;
 use crate::input::{Dataset, Matched};
 use crate::{Config, Error, Model};
 
@@ -57,7 +58,7 @@ impl Run {
     }
 
     fn new(model: Model, folder: Folder, seeds: Vec<u64>) -> Self {
-        let data_fingerprint = checksum(&model.dataset.table);
+        let data_fingerprint = checksum(&(&model.dataset.table, &model.dataset.scores));
         let tables = model.config.model_tables();
         let identity = checksum(&(data_fingerprint, tables, &model.networks, &seeds));
         Self { model, folder, seeds, data_fingerprint, identity }
@@ -87,6 +88,16 @@ impl Run {
     pub fn save_posterior(&self, posterior: &Posterior) -> Result<(), Error> {
         let bytes = sealed::seal(POSTERIOR, self.identity, posterior);
         self.folder.write_durably(POSTERIOR, &bytes, None)
+    }
+
+    /// The check of beliefs, if one was made.
+    pub fn stored_check(&self) -> Result<Option<Checked>, Error> {
+        sealed::read(&self.folder, CHECK, self.identity)
+    }
+
+    /// Stores a check of beliefs.
+    pub fn save_check(&self, checked: &Checked) -> Result<(), Error> {
+        self.folder.write_durably(CHECK, &sealed::seal(CHECK, self.identity, checked), None)
     }
 
     /// The newest good checkpoint, and whether a newer one was damaged.

@@ -1,11 +1,13 @@
 //! The `bn` binary, as a user runs it. All tables are simulated.
 
+mod check;
 mod config;
 mod folder;
 mod infer;
 mod merge;
 mod query;
 mod resume;
+mod tools;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -103,6 +105,11 @@ impl Bench {
 
     fn summary(&self, dir: &str) -> Value {
         serde_json::from_slice(&self.bytes(&format!("{dir}/summary.json"))).unwrap()
+    }
+
+    /// The rows of a CSV file, each by column name.
+    fn rows(&self, name: &str) -> Vec<BTreeMap<String, String>> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
     }
 
     /// The probability of each edge, by "from>to".

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bn_graph::{Edge, Timing};
 use bn_prior::Prior;
+use serde::{Deserialize, Serialize};
 
 use super::family::Member;
 use crate::{EdgeProbabilities, Estimate};
@@ -22,7 +23,7 @@ const OPEN: f64 = 0.6;
 /// Neither condition is enough alone. Under a sparse prior a likely edge stays below one half if
 /// the data are silent; and data that join two variables raise the odds of both directions, the
 /// unlikely one included.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Overruled {
     /// The edge.
     pub edge: Edge,
@@ -36,7 +37,7 @@ pub struct Overruled {
 
 /// An edge with a probability of at least 0.8 that is below 0.6, beyond two standard errors, once
 /// all beliefs are off.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BeliefOnly {
     /// The edge.
     pub edge: Edge,

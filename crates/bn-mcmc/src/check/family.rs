@@ -70,6 +70,7 @@ impl<'a> Family<'a> {
         target: Target,
         queries: &'a [Feature],
         mut settings: SamplerSettings,
+        sampler: Method,
         budget: Budget<'a>,
     ) -> Result<Self, Error> {
         let all_on = held_at(target.prior(), &vec![1.0; target.prior().beliefs().len()]);
@@ -82,9 +83,7 @@ impl<'a> Family<'a> {
             }
             _ => false,
         };
-        if settings.method != Method::Mc3 {
-            settings.method = Method::Gibbs;
-        }
+        settings.method = sampler;
         let (scored, known) = (None, Vec::new());
         Ok(Self { target, is_exact, is_settled: true, queries, settings, budget, scored, known })
     }
@@ -106,11 +105,13 @@ impl<'a> Family<'a> {
         let seed = log_strengths.iter().fold(self.settings.seed, |seed, log_strength| {
             (seed.rotate_left(29) ^ log_strength.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         });
+        let start = Instant::now();
         let member = match (self.budget.is_spent(), self.is_exact) {
             (true, _) => Err(Error::Stopped),
             (false, true) => self.sum(prior, seed),
             (false, false) => self.sample(prior, seed),
         };
+        tracing::debug!(?log_strengths, seconds = start.elapsed().as_secs_f64(), "check");
         let member = Arc::new(member.inspect_err(|_| self.is_settled = false)?);
         self.known.push((log_strengths.to_vec(), Arc::clone(&member)));
         Ok(member)
@@ -160,7 +161,12 @@ impl<'a> Family<'a> {
     }
 
     fn sample(&mut self, prior: Prior, seed: u64) -> Result<Member, Error> {
-        let settings = SamplerSettings { seed, ..self.settings.clone() };
+        let mut settings = SamplerSettings { seed, ..self.settings.clone() };
+        // The edges of the target itself are reported and judged; other members serve as rungs.
+        let mut pairs = prior.beliefs().iter().zip(self.target.prior().beliefs());
+        if pairs.all(|(here, held)| here.log_strength() == held.log_strength()) {
+            settings.precision /= 2.0;
+        }
         let mut run = Inference::new(&self.target.with_prior(prior)?, self.queries, &settings)?;
         let budget = self.budget.for_one_run();
         while !run.step(&|| budget.is_spent()).finished && !budget.is_spent() {}

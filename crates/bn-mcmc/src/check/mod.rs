@@ -9,18 +9,21 @@ mod family;
 mod ladder;
 mod strength;
 
+use std::f64::consts::LN_2;
 use std::ops::Sub;
 use std::time::Instant;
 
-use bn_graph::Feature;
+use bn_graph::{Edge, Feature};
+use bn_prior::Prior;
 pub use edges::{BeliefOnly, Overruled};
 use family::{Budget, Family};
+use serde::{Deserialize, Serialize};
 pub use strength::{MAX_AUTO_STRENGTH, SweepPoint};
 
-use crate::{EdgeProbabilities, Error, Estimate, Posterior, SamplerSettings, Stop, Target};
+use crate::{EdgeProbabilities, Error, Method, Posterior, SamplerSettings, Stop, Target};
 
 /// A number and its Monte Carlo standard error, which is 0 where it is exact.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measured {
     /// The number.
     pub value: f64,
@@ -38,7 +41,7 @@ impl Sub for Measured {
 }
 
 /// How one belief fared.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BeliefEvidence {
     /// Its expected concordance under the prior.
     pub prior_concordance: Measured,
@@ -49,14 +52,12 @@ pub struct BeliefEvidence {
 }
 
 /// What the data say about a prior's beliefs.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Check {
     /// One for each belief, in the prior's order.
     pub beliefs: Vec<BeliefEvidence>,
     /// The probability of every edge before the data.
     pub prior_edges: EdgeProbabilities,
-    /// The probability of each query before the data.
-    pub prior_queries: Vec<Estimate>,
     /// The believed edges that the data overrule, the clearest case first.
     pub overruled: Vec<Overruled>,
     /// The strong findings that rest on belief alone. `None` if time ran out.
@@ -83,12 +84,15 @@ impl<'a> Checker<'a> {
     ) -> Result<Self, Error> {
         settings.check()?;
         let budget = Budget { start: Instant::now(), seconds: settings.max_time, stop };
-        let family = |target, seed| {
-            Family::new(target, queries, SamplerSettings { seed, ..settings.clone() }, budget)
-        };
+        let prior = Target::prior_only(target.prior().clone())?;
+        let mut for_prior = SamplerSettings { seed: !settings.seed, ..settings.clone() };
+        // With no data, single-edge moves cross dense graphs several times faster than blocks do.
+        let sampler = if settings.method == Method::Mc3 { Method::Mc3 } else { Method::Gibbs };
+        let prior_sampler = if is_dense(target.prior()) { Method::Mc3 } else { sampler };
+        (for_prior.proposal_strength, for_prior.temperatures) = (None, None);
         Ok(Self {
-            posterior: family(target.clone(), settings.seed)?,
-            prior: family(Target::prior_only(target.prior().clone())?, !settings.seed)?,
+            posterior: Family::new(target.clone(), queries, settings.clone(), sampler, budget)?,
+            prior: Family::new(prior, &[], for_prior, prior_sampler, budget)?,
             log_strengths: target.prior().beliefs().iter().map(|b| b.log_strength()).collect(),
         })
     }
@@ -139,7 +143,6 @@ impl<'a> Checker<'a> {
                 edges::belief_only(timing, &posterior.edges, &unbelieving.edges, &without)
             }),
             prior_edges: prior.edges.clone(),
-            prior_queries: prior.queries.clone(),
         })
     }
 
@@ -155,6 +158,13 @@ impl<'a> Checker<'a> {
         let prior = ladder::log_ratios(&mut self.prior, &self.log_strengths, belief, stops)?;
         Ok(posterior.into_iter().zip(prior).map(|(posterior, prior)| posterior - prior).collect())
     }
+}
+
+/// Whether the prior charges less than a factor of 2 for the typical edge.
+fn is_dense(prior: &Prior) -> bool {
+    let nodes = prior.nodes();
+    let is_cheap = |pair: &usize| prior.log_gain(Edge::new(pair / nodes, pair % nodes), 0) > -LN_2;
+    (0..nodes * nodes).filter(is_cheap).count() > nodes * nodes / 2
 }
 
 fn with_entry(log_strengths: &[f64], belief: usize, log_strength: f64) -> Vec<f64> {

@@ -1,5 +1,7 @@
 //! Varying the strength of beliefs: a sweep, and the strengths with the highest evidence.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Checker, Measured, in_time, with_entry};
 use crate::{EdgeProbabilities, Error, Estimate};
 
@@ -18,7 +20,7 @@ const MOST_CYCLES: usize = 8;
 const MOST_STEPS: usize = 30;
 
 /// The answer at one strength of a belief, the others being as held.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SweepPoint {
     /// The strength.
     pub strength: f64,

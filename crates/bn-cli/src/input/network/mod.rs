@@ -184,6 +184,13 @@ fn number((line, cells): &Row, at: usize, notation: Notation) -> Result<f64, Net
 }
 
 impl Network {
+    /// The names in the file, in order of appearance.
+    pub fn names(&self) -> Vec<String> {
+        let mut names = Vec::from_iter(self.nodes.keys().cloned());
+        names.sort_by_key(|name| self.nodes[name]);
+        names
+    }
+
     fn add(
         &mut self,
         from: &str,

@@ -83,7 +83,10 @@ impl Description {
 impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let variables = count(self.variables.len(), "variable");
-        write!(f, "{} of {variables} ({})", count(self.rows, "row"), self.kinds())?;
+        match self.rows {
+            0 => write!(f, "local scores of {variables}")?,
+            rows => write!(f, "{} of {variables} ({})", count(rows, "row"), self.kinds())?,
+        }
         if let Some(transitions) = self.transitions {
             write!(f, ", {}", count(transitions, "transition"))?;
         }

@@ -40,7 +40,7 @@ pub(super) fn dataset(
     if let Some(transitions) = transitions {
         table = table.with_transitions(transitions)?;
     }
-    Ok(Dataset { table, description })
+    Ok(Dataset { table, description, scores: None })
 }
 
 fn preprocess(

@@ -19,7 +19,7 @@ mod write;
 
 use std::path::Path;
 
-use bn_score::Table;
+use bn_score::{Table, Tabulated};
 use serde::{Deserialize, Serialize};
 
 pub use description::{Description, LeftOut, Variable};
@@ -54,6 +54,8 @@ pub struct Dataset {
     pub table: Table,
     /// What was read and what was left out.
     pub description: Description,
+    /// Scores that were computed elsewhere. The table then has names and no rows.
+    pub scores: Option<Tabulated>,
 }
 
 /// Reads the table at `settings.path`.

@@ -55,7 +55,7 @@ pub struct Sweep {
 
 impl BeliefResult {
     /// The evidence in words. A factor of 3 counts as some and of 20 as strong, beyond two errors.
-    fn reading(&self) -> &'static str {
+    pub fn reading(&self) -> &'static str {
         let Estimate { value, mcse } = self.log_bayes_factor;
         let assured = (value.abs() - 2.0 * mcse).exp();
         match (value > 0.0, assured >= 20.0, assured >= 3.0) {
