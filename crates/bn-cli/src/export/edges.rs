@@ -65,8 +65,8 @@ pub fn write_edges(mut out: impl Write, edges: &EdgeEstimates, decimals: usize) 
             }
             buffer.push(b'\n');
         };
-    let mut zeros = Vec::new();
-    push_numbers(&mut zeros, [0.0; 5]);
+    // Most rows have the same numbers as the row before.
+    let (mut last, mut text) = ([f64::NAN; 5], Vec::new());
 
     let mut buffer = Vec::with_capacity(2 * BUFFER);
     buffer.extend_from_slice(b"from,to,probability,mcse,adjacent,compelled");
@@ -84,11 +84,12 @@ pub fn write_edges(mut out: impl Write, edges: &EdgeEstimates, decimals: usize) 
         ];
         buffer.extend_from_slice(&names[from]);
         buffer.extend_from_slice(&names[to]);
-        if numbers.iter().all(|&value| format.rounds_to_zero(value)) {
-            buffer.extend_from_slice(&zeros);
-        } else {
-            push_numbers(&mut buffer, numbers);
+        if numbers != last {
+            text.clear();
+            push_numbers(&mut text, numbers);
+            last = numbers;
         }
+        buffer.extend_from_slice(&text);
         if buffer.len() >= BUFFER {
             out.write_all(&buffer)?;
             buffer.clear();

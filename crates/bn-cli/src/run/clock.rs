@@ -9,6 +9,10 @@ use signal_hook::flag;
 
 use crate::Model;
 
+/// A run of more seconds than this waits for the disk, and sets aside this long for that.
+pub(super) const WORTH_SYNCING: f64 = 1.0;
+const SYNCING: f64 = 0.05;
+
 /// The time since the process started, and whether the user has asked it to stop.
 pub struct Clock {
     start: Instant,
@@ -58,6 +62,7 @@ impl Clock {
             (5e-3, 5e-7, 4e-3, 0.25)
         };
         let writing = fixed + per_pair * nodes * nodes + (per_node * nodes).min(share * limit);
-        (limit - writing).max(limit / 2.0)
+        let syncing = if limit > WORTH_SYNCING { SYNCING } else { 0.0 };
+        (limit - writing - syncing).max(limit / 2.0)
     }
 }

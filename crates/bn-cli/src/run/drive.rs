@@ -6,6 +6,7 @@ use std::time::Duration;
 use bn_mcmc::{Inference, Method, Posterior, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::clock::WORTH_SYNCING;
 use super::{Clock, Run, has_result};
 use crate::Error;
 
@@ -47,7 +48,8 @@ impl Run {
                 self.show(bar.get_or_insert_with(progress_bar), progress, now / deadline);
             }
             if now >= next_save && !progress.finished {
-                if let Err(error) = self.save_checkpoint(&inference) {
+                let durable = self.folder.make_durable();
+                if let Err(error) = durable.and_then(|()| self.save_checkpoint(&inference)) {
                     tracing::warn!("{error}; the run goes on, and will try again");
                 }
                 let cost = clock.elapsed() - now;
@@ -59,6 +61,9 @@ impl Run {
         bar.inspect(ProgressBar::finish_and_clear);
         tracing::info!(seconds = clock.elapsed(), "stopped computing");
 
+        if clock.elapsed() > WORTH_SYNCING {
+            self.folder.make_durable()?;
+        }
         let mut posterior = inference.posterior();
         if posterior.method != Method::Exact && has_result(&posterior) {
             self.save_checkpoint(&inference)?;

@@ -1,5 +1,6 @@
 //! The run folder: who may write to it, and writes that are whole or absent.
 
+use std::cell::Cell;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -85,6 +86,8 @@ fn repair(path: &Path) -> &'static str {
 pub struct Folder {
     path: PathBuf,
     lock: Option<File>,
+    /// Waiting for the disk takes longer than many whole runs, so a new folder does not at first.
+    durable: Cell<bool>,
 }
 
 impl Folder {
@@ -116,11 +119,23 @@ impl Folder {
         }
         let mut folder = Self::unlocked(path);
         folder.lock()?;
+        folder.make_durable()?;
         Ok(folder)
     }
 
+    /// From now on the stored model, and each state that is written, survive a power cut.
+    pub(super) fn make_durable(&self) -> Result<(), Error> {
+        if !self.durable.get() {
+            let path = self.path.join(MODEL);
+            let synced = File::options().append(true).open(&path).and_then(|file| file.sync_data());
+            synced.map_err(Error::writing(&path))?;
+            self.durable.set(true);
+        }
+        Ok(())
+    }
+
     pub(super) fn unlocked(path: &Path) -> Self {
-        Self { path: path.to_owned(), lock: None }
+        Self { path: path.to_owned(), lock: None, durable: Cell::new(false) }
     }
 
     /// Where it is.
@@ -196,8 +211,8 @@ impl Folder {
         self.write(name, |file| file.write_all(text.as_bytes()))
     }
 
-    /// Writes a file that survives a power cut, and keeps its earlier version as `backup`.
-    pub(super) fn write_durably(
+    /// Writes a file of the run's state, and keeps its earlier version as `backup`.
+    pub(super) fn write_state(
         &self,
         name: &str,
         bytes: &[u8],
@@ -205,11 +220,13 @@ impl Folder {
     ) -> Result<(), Error> {
         self.write(name, |file| {
             file.write_all(bytes)?;
-            file.sync_data()?;
+            if self.durable.get() {
+                file.sync_data()?;
+            }
             let keep = |backup| fs::rename(self.path.join(name), self.path.join(backup));
             unless_absent(backup.map_or(Ok(()), keep))
         })?;
-        if cfg!(unix) {
+        if cfg!(unix) && self.durable.get() {
             let synced = File::open(&self.path).and_then(|folder| folder.sync_all());
             synced.map_err(Error::writing(&self.path))?;
         }

@@ -69,7 +69,7 @@ impl Run {
         let Model { config, dataset, networks, .. } = &self.model;
         let config = config.to_toml();
         let stored = (&config, dataset, networks, &self.seeds);
-        self.folder.write_durably(MODEL, &sealed::seal(MODEL, 0, &stored), None)?;
+        self.folder.write_state(MODEL, &sealed::seal(MODEL, 0, &stored), None)?;
         self.folder.write_text(CONFIG, &config)
     }
 
@@ -87,7 +87,7 @@ impl Run {
     /// Stores the result.
     pub fn save_posterior(&self, posterior: &Posterior) -> Result<(), Error> {
         let bytes = sealed::seal(POSTERIOR, self.identity, posterior);
-        self.folder.write_durably(POSTERIOR, &bytes, None)
+        self.folder.write_state(POSTERIOR, &bytes, None)
     }
 
     /// The check of beliefs, if one was made.
@@ -117,7 +117,7 @@ impl Run {
 
     fn save_checkpoint(&self, inference: &Inference) -> Result<(), Error> {
         let bytes = sealed::seal(CHECKPOINT, self.identity, &inference.checkpoint());
-        self.folder.write_durably(CHECKPOINT, &bytes, Some(PREVIOUS_CHECKPOINT))
+        self.folder.write_state(CHECKPOINT, &bytes, Some(PREVIOUS_CHECKPOINT))
     }
 
     /// Whether this pools several runs, and so has no chains of its own.
