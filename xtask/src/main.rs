@@ -1,5 +1,6 @@
 //! Workspace tasks: `cargo xtask --help` lists them.
 
+mod experiment;
 mod workspace;
 
 use clap::Parser;
@@ -16,11 +17,14 @@ enum Task {
         #[arg(long)]
         skip_tests: bool,
     },
+    /// Run an experiment from configs/, or list them
+    Experiment(experiment::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Build => workspace::build(),
         Task::Ci { skip_tests } => workspace::check(skip_tests),
+        Task::Experiment(arguments) => experiment::run(arguments),
     }
 }

@@ -1,0 +1,100 @@
+//! Perturbed measurements against a reference network, with and without modelling the perturbations.
+
+use anyhow::{Result, ensure};
+use bn_cli::figure::Figure;
+use bn_cli::input::Dataset;
+use bn_cli::report::Cell::Number;
+use bn_graph::{Edge, Timing};
+use bn_mcmc::Exact;
+use serde::Deserialize;
+
+use super::Experiment;
+use super::accuracy::{curve_sheet, edge_roc, roc_chart};
+use super::networks::{adjacency, all_edges, draw_consensus, draw_graph, edge_sheet};
+use super::report::{Report, Sheet, row};
+use super::simulation::{edited, graph};
+use super::statistics::differences;
+use super::study::{NamedPrior, Study, targets};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Interventions {
+    priors: Vec<NamedPrior>,
+    /// The edges of the network to compare with.
+    reference: Vec<String>,
+}
+
+impl Experiment for Interventions {
+    fn run(&self, study: &Study) -> Result<Report> {
+        let (model, mut report) = study.open(None, 0)?;
+        let perturbed = !model.forced().is_empty();
+        ensure!(perturbed, "no row has an intervention: check `interventions` under [data]");
+        let variables = &model.variables;
+        let reference = graph(&self.reference, variables, Timing::Static)?;
+        let table = edited(&model.dataset.table, |column| column.forced.clear())?;
+        let observed = study.model(Dataset { table, ..model.dataset.clone() })?;
+
+        let mut analyses = Vec::new();
+        for (treatment, model) in
+            [("Interventions ignored", &observed), ("Interventions modelled", &model)]
+        {
+            for (prior, target) in targets(model, &self.priors)? {
+                let edges = Exact::new(&target, &|| false)?.edges().probabilities();
+                analyses.push((format!("{treatment}, {prior}"), edges));
+            }
+        }
+        let curves = analyses.iter().map(|(name, edges)| (&name[..], edge_roc(edges, &reference)));
+        let curves = Vec::from_iter(curves);
+
+        let edge_count = reference.edge_count();
+        report.section(
+            "Results",
+            &format!(
+                "Every posterior is exact. An edge is called if its probability is above 0.5. The \
+                 reference has {edge_count} edges, and is a consensus rather than the truth."
+            ),
+        );
+        let truth = adjacency(&reference);
+        let summary = analyses.iter().zip(&curves).map(|((name, edges), (_, curve))| {
+            let called = all_edges(reference.nodes()).zip(edges).filter(|&(_, &p)| p > 0.5);
+            let count =
+                |test: &dyn Fn(Edge) -> bool| called.clone().filter(|&(e, _)| test(e)).count();
+            row![
+                name.as_str(),
+                count(&|edge| reference.has(edge)),
+                count(&|edge| reference.has(edge.reversed())),
+                count(&|edge| !reference.has(edge) && !reference.has(edge.reversed())),
+                Number(curve.area(), 3),
+                Number(differences(edges, &truth).sum(), 1),
+            ]
+        });
+        let header = [
+            "Analysis",
+            "Right",
+            "Reversed",
+            "Extra",
+            "ROC area",
+            "Mean squared Frobenius distance",
+        ];
+        report.table("summary", "Called edges against the reference", Sheet::new(header, summary));
+        let roc = roc_chart(&curves, None).size(460.0, 280.0);
+        report.figure("roc", roc.figure(), "Edges ranked by probability.", curve_sheet(&curves));
+
+        let matrices = analyses.iter().map(|(name, edges)| (name.as_str(), &edges[..]));
+        let networks =
+            matrices.clone().map(|(name, edges)| draw_consensus(variables, edges).title(name));
+        report.figure(
+            "networks",
+            Figure::grid(&Vec::from_iter(networks), self.priors.len()),
+            "The pairs that are more likely adjacent than not.",
+            edge_sheet(variables, Timing::Static, matrices),
+        );
+        report.figure(
+            "reference",
+            draw_graph(variables, &reference, None),
+            "The reference network.",
+            edge_sheet(variables, Timing::Static, [("Present", &truth[..])]),
+        );
+        Ok(report)
+    }
+}
