@@ -68,6 +68,11 @@ impl Replicas {
         self.rejections = vec![(0.0, 0.0); sources.len() - 1];
     }
 
+    /// Puts `graph` on the coldest rung.
+    pub fn restart(&mut self, target: &Target, graph: Dag) {
+        self.rungs[0].state = State::new(target.prior(), graph);
+    }
+
     pub fn state(&self, rung: usize) -> &State {
         &self.rungs[rung].state
     }

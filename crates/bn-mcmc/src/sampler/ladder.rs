@@ -11,12 +11,13 @@ use crate::knob;
 /// The first ladder, as powers of the likelihood.
 pub(super) const FIRST: [f64; 6] = [1.0, 0.85, 0.72, 0.6, 0.5, 0.4];
 const MAX_RUNGS: usize = 48;
+const LEAST_POWER: f64 = 1e-6;
 /// How much a ladder is stretched at the hot end when it proves too short.
 const STRETCH: f64 = 0.55;
 
 /// The next ladder: every pair is to reject swaps equally often, about half the time, which makes
 /// round trips fastest for the work (Syed et al. 2022).
-pub(super) fn retune(powers: &[f64], workers: &[Worker]) -> Vec<f64> {
+pub(super) fn retune(powers: &[f64], workers: &[Worker], disagreement: f64) -> Vec<f64> {
     let rejection = |pair: usize| {
         let (tries, rejected) = workers
             .iter()
@@ -32,7 +33,12 @@ pub(super) fn retune(powers: &[f64], workers: &[Worker]) -> Vec<f64> {
             .map(|g: f64| g.powf(0.8)),
     );
     let mut logs = Vec::from_iter(powers.iter().map(|power| power.ln()));
-    if disagree(workers, powers.len() - 1) {
+    // If each round trip brought a fresh graph, chains would differ by about one over the root of
+    // their number.
+    let trips = workers.iter().map(|w| w.replicas.round_trips - w.earlier_round_trips).sum::<u64>();
+    let stale =
+        disagreement > (knob("STALE", 2.5) / (trips as f64 / workers.len() as f64).sqrt()).max(0.1);
+    if (stale || disagree(workers, powers.len() - 1)) && powers[powers.len() - 1] > LEAST_POWER {
         let last = gaps.len() - 1;
         gaps.push(gaps[last] * STRETCH.ln() / (logs[last + 1] - logs[last]));
         logs.push(logs[last + 1] + STRETCH.ln());

@@ -10,6 +10,8 @@ mod estimates;
 mod focus;
 mod ladder;
 mod plan;
+mod scouts;
+mod tuner;
 mod verdict;
 mod worker;
 
@@ -18,7 +20,7 @@ use std::sync::Arc;
 pub(crate) use batch::EdgeSums;
 use bn_graph::Feature;
 use estimates::Estimates;
-use plan::{BATCHES, Plan};
+use plan::{BATCHES, Plan, Search};
 use rand::SeedableRng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -28,6 +30,8 @@ use crate::{BlockGibbs, Error, Generator, Kernel, Progress, SamplerSettings, Sto
 
 /// The estimated nanoseconds that each chain runs before control returns to the caller.
 const SLICE: f64 = 25e6;
+/// A run is nearly there when its error is within this factor of the precision.
+const NEARLY_THERE: f64 = 1.5;
 
 /// What is asked of an inference.
 pub(crate) struct Problem {
@@ -73,15 +77,23 @@ pub(crate) struct Sampler {
     converged: bool,
 }
 
+/// Generators whose sequences overlap neither one another nor what is left of `rng`.
+fn streams(rng: &mut Generator, count: usize) -> Vec<Generator> {
+    let split = |_| {
+        let stream = rng.clone();
+        rng.jump();
+        stream
+    };
+    (0..count).map(split).collect()
+}
+
 impl Sampler {
     pub fn new(problem: &Problem) -> Self {
         let mut rng = Generator::seed_from_u64(problem.settings.seed);
-        let stream = |_| {
-            let stream = rng.clone();
-            rng.jump();
-            Worker::new(problem, stream)
-        };
-        let workers = (0..problem.settings.chains).map(stream).collect();
+        let workers = streams(&mut rng, problem.settings.chains)
+            .into_iter()
+            .map(|rng| Worker::new(problem, rng))
+            .collect();
         Self::from_state(
             problem,
             SamplerState { rng, workers, plan: None, position: 0, iterations: 0, last_look: None },
@@ -138,6 +150,9 @@ impl Sampler {
         if self.estimates.is_none() {
             self.estimates = self.estimate();
         }
+        if self.is_time_to_scout(problem) {
+            return self.scout(problem, stop);
+        }
         let state = &mut self.state;
         let mut rng = state.rng.clone();
         let last = state.plan.as_ref().zip(self.estimates.as_ref());
@@ -149,11 +164,48 @@ impl Sampler {
         state.workers.par_iter_mut().for_each(|worker| {
             worker.replicas.rearrange(&problem.target, &sources);
             worker.surveys = vec![Survey::default(); sources.len()];
+            worker.earlier_round_trips = worker.replicas.round_trips;
             worker.age_batches(most_draws);
         });
         self.blocks = plan.kernels(problem);
         (state.rng, state.plan, state.position, self.estimates) = (rng, Some(plan), 0, None);
         state.last_look = state.last_look.map(|(worst, _)| (worst, 0));
+    }
+
+    /// The searches wait until the answer is nearly there, so that a short run gets that first.
+    fn is_time_to_scout(&self, problem: &Problem) -> bool {
+        self.state
+            .plan
+            .as_ref()
+            .is_some_and(|plan| plan.search == Search::Owed && plan.batches == BATCHES)
+            && self
+                .estimates
+                .as_ref()
+                .is_some_and(|e| e.worst_mcse() < NEARLY_THERE * problem.settings.precision)
+    }
+
+    fn scout(&mut self, problem: &Problem, stop: Stop<'_>) {
+        let SamplerState { rng, workers, plan: Some(plan), .. } = &mut self.state else { return };
+        // Tempered chains are their own scouts.
+        if let (Some(estimates), 1) = (&self.estimates, plan.rungs.len()) {
+            let mut advanced = rng.clone();
+            let Some(ends) = scouts::scout(
+                problem,
+                (plan, &self.blocks),
+                workers,
+                estimates,
+                &mut advanced,
+                stop,
+            ) else {
+                return;
+            };
+            for (worker, end) in workers.iter_mut().step_by(2).zip(&ends) {
+                worker.replicas.restart(&problem.target, end.clone());
+            }
+            workers[0].surveys[0].graphs.extend(ends);
+            *rng = advanced;
+        }
+        plan.search = Search::Due;
     }
 
     fn run_slice(&mut self, problem: &Problem, left: u64) {

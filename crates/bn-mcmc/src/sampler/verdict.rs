@@ -25,7 +25,7 @@ impl Sampler {
         let batches = &self.state.workers[0].batches[estimates.skipped..];
         let draws = batches.iter().map(|batch| batch.draws.len()).sum::<usize>();
         self.state.plan.as_ref().is_some_and(|plan| match plan.search {
-            Search::Owed => false,
+            Search::Owed | Search::Due => false,
             // The chains need time to reach whatever it found.
             Search::BeforeThisRound => 2 * self.state.position >= plan.round_length(),
             Search::Done => plan.batches == BATCHES,

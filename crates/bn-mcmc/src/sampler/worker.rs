@@ -22,6 +22,8 @@ pub(super) struct Worker {
     pub batches: Vec<Batch>,
     /// What each rung saw in this round.
     pub surveys: Vec<Survey>,
+    /// The round trips made before this round.
+    pub earlier_round_trips: u64,
     open: Batch,
     edge_sums: EdgeSums,
 }
@@ -38,6 +40,13 @@ pub(super) struct Survey {
 }
 
 impl Survey {
+    /// The share of the nodes chosen for blocks that were outside their tables.
+    pub fn outside(surveys: &[&Self]) -> f64 {
+        let blocks = surveys.iter().flat_map(|survey| survey.blocks.iter().enumerate());
+        let chosen: f64 = blocks.map(|(size, (moves, _))| size as f64 * moves).sum();
+        surveys.iter().map(|survey| survey.left_out).sum::<f64>() / chosen.max(1.0)
+    }
+
     fn record(&mut self, outcome: &BlockOutcome) {
         self.blocks[outcome.size].0 += 1.0;
         self.blocks[outcome.size].1 += outcome.work;
@@ -70,6 +79,7 @@ impl Worker {
             replicas: Replicas::new(target, start, 1, rng),
             batches: Vec::new(),
             surveys: vec![Survey::default()],
+            earlier_round_trips: 0,
             open: Batch { hits: vec![0.0; problem.queries.len()], ..Batch::default() },
             edge_sums: EdgeSums::new(target.nodes()),
         }

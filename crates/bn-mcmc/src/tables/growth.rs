@@ -26,6 +26,8 @@ pub(crate) struct Limits {
     pub capacity: usize,
     /// How far below a node's best current option a set may be, in log weight.
     pub slack: f64,
+    /// Whether the tables have already grown in this round, under other scenarios.
+    pub is_repeat: bool,
 }
 
 /// One round of growth at one temperature.

@@ -2,102 +2,122 @@
 //!
 //! Acyclicity denies a node some parents, and it takes a good set among the rest. So a set earns
 //! its place in a table by coming close to the best in some *scenario* of available parents.
-//! Scenarios from recent graphs cover where the chains are; random ones cover where they might go.
+//! Scenarios from recent graphs cover where the chains are. Disturbed copies of those cover where a
+//! few reversed edges would take them, and random ones cover the rest.
 
-use bn_graph::{Dag, Node, NodeSet};
+use std::array::from_fn;
+
+use bn_graph::{Dag, Node};
 use rand::Rng;
 
 use crate::Generator;
 
-/// For the recent and for the random scenarios, one bit each.
-pub(super) type Lanes = [u128; 2];
+/// One bit for each scenario: a word of recent ones, a word of disturbed ones, two of random ones.
+pub(super) type Lanes = [u64; 4];
 
-/// How far below the best a set may fall in a random scenario, in log weight.
-const RANDOM_SLACK: f64 = 4.0;
+/// How far below the best a set may fall in a disturbed or a random scenario, in log weight.
+const REMOTE_SLACK: f64 = 4.0;
+const LOW_HALF: u64 = u32::MAX as u64;
 
 /// The scenarios of one round.
 pub(super) struct Scenarios {
-    /// For each recent graph and node, the parents that it was denied.
-    barred: Vec<Vec<NodeSet>>,
-    /// For each node, the random scenarios in which it is available.
-    random: Vec<u128>,
+    /// By child and then by node, the recent scenarios in which the node is denied to the child.
+    denied: Vec<Vec<u64>>,
+    /// By child, its recent parents and the scenarios in which the edge is taken as reversed.
+    reversed: Vec<Vec<(Node, u64)>>,
+    /// By node, the scenarios in which it is available whatever the graph.
+    free: Vec<Lanes>,
 }
 
 impl Scenarios {
     pub fn new(nodes: usize, recent: &[Dag], rng: &mut Generator) -> Self {
-        let mut availability = || {
-            let [a, b, c] =
-                [(); 3].map(|()| u128::from(rng.next_u64()) << 64 | u128::from(rng.next_u64()));
-            // The four quarters make a node available with chance 1/4, 1/2, 3/4 and 7/8.
-            let quarters = [a & b, a, a | b, a | b | c].into_iter().enumerate();
-            let mixed =
-                quarters.fold(0, |bits, (i, q)| bits | q & u128::from(u32::MAX) << (32 * i));
-            // In scenario 0 every node is available, and in scenario 1 none is.
-            mixed & !2 | 1
+        let (mut denied, mut reversed) = (vec![vec![0; nodes]; nodes], vec![Vec::new(); nodes]);
+        let used = recent.len().min(64);
+        for index in 0..used {
+            let graph = &recent[index * recent.len() / used];
+            let lanes = (index..64).step_by(used).fold(0, |lanes, lane| lanes | 1 << lane);
+            for (child, barred) in graph.all_barred_parents().iter().enumerate() {
+                barred.iter().for_each(|node| denied[child][node] |= lanes);
+                for &parent in graph.parents(child).iter() {
+                    let chosen = lanes & rng.next_u64();
+                    match reversed[child].iter_mut().find(|(known, _)| *known == parent) {
+                        Some((_, known)) => *known |= chosen,
+                        None => reversed[child].push((parent, chosen)),
+                    }
+                }
+            }
+        }
+        let mut free = || {
+            let [a, b, c, d, e, f] = from_fn(|_| rng.next_u64());
+            // Half of the disturbed scenarios free a node with chance 1/4. The random ones do so
+            // with chance 1/4, 1/2, 3/4 and 7/8, but for one that frees none and one that frees all.
+            [0, a & b & LOW_HALF, c & (d | LOW_HALF) & !1, e | f | d & LOW_HALF | 1]
         };
-        let random = (0..nodes).map(|_| availability()).collect();
-        Self { barred: recent.iter().take(128).map(Dag::all_barred_parents).collect(), random }
+        Self { denied, reversed, free: (0..nodes).map(|_| free()).collect() }
     }
 
-    /// For each node, the scenarios in which it is available to `child`; and all scenarios.
-    pub fn for_child(&self, child: Node, required: &[Node]) -> (Vec<Lanes>, Lanes) {
-        let all = [(0..self.barred.len()).fold(0, |bits, lane| bits | 1 << lane), u128::MAX];
-        let mut lanes = Vec::from_iter(self.random.iter().map(|&random| [all[0], random]));
-        for (lane, barred) in self.barred.iter().enumerate() {
-            barred[child].iter().for_each(|node| lanes[node][0] &= !(1 << lane));
+    /// For each node, the scenarios in which it is available to `child`.
+    pub fn for_child(&self, child: Node, required: &[Node]) -> Vec<Lanes> {
+        let mut disturbed = self.denied[child].clone();
+        for &(parent, lanes) in &self.reversed[child] {
+            disturbed
+                .iter_mut()
+                .zip(&self.denied[parent])
+                .for_each(|(own, other)| *own |= other & lanes);
         }
-        required.iter().for_each(|&node| lanes[node] = all);
-        (lanes, all)
+        let denied = self.denied[child].iter().zip(disturbed);
+        let lanes = denied
+            .zip(&self.free)
+            .map(|((recent, disturbed), free)| [!recent, !disturbed | free[1], free[2], free[3]]);
+        let mut lanes = Vec::from_iter(lanes);
+        required.iter().for_each(|&node| lanes[node] = [u64::MAX; 4]);
+        lanes
     }
 }
 
 pub(super) fn both(first: Lanes, second: Lanes) -> Lanes {
-    [first[0] & second[0], first[1] & second[1]]
+    from_fn(|word| first[word] & second[word])
 }
 
 /// The best weight in each scenario.
 pub(super) struct Leaders {
-    slack: [f64; 2],
+    /// How far below the best a set may fall in a recent scenario.
+    slack: f64,
     /// Weights, descending, each with the scenarios that it leads.
-    groups: [Vec<(f64, u128)>; 2],
+    groups: Vec<(f64, Lanes)>,
     claimed: Lanes,
 }
 
 impl Leaders {
-    /// `slack` is how far below the best a set may fall in a recent scenario.
     pub fn new(slack: f64) -> Self {
-        Self {
-            slack: [slack, crate::knob("SX", RANDOM_SLACK)],
-            groups: Default::default(),
-            claimed: [0; 2],
-        }
+        Self { slack, groups: Vec::new(), claimed: [0; 4] }
     }
 
     /// Offers a set no heavier than those before, and returns how many scenarios it leads.
     pub fn offer(&mut self, weight: f64, lanes: Lanes) -> u32 {
-        let mut wins = 0;
-        for ((groups, claimed), lanes) in self.groups.iter_mut().zip(&mut self.claimed).zip(lanes) {
-            let won = lanes & !*claimed;
-            if won != 0 {
-                groups.push((weight, won));
-                *claimed |= won;
-                wins += won.count_ones();
+        let won = both(lanes, self.claimed.map(|claimed| !claimed));
+        if won == [0; 4] {
+            return 0;
+        }
+        self.groups.push((weight, won));
+        self.claimed = from_fn(|word| self.claimed[word] | won[word]);
+        won.iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// The least weight with which a set that is available in `lanes` is within the slack of some
+    /// scenario's leader. Its *merit* is its weight less this.
+    pub fn floor(&self, lanes: Lanes) -> f64 {
+        let mut floor = f64::INFINITY;
+        for &(weight, led) in self.groups.iter().rev() {
+            if weight - self.slack >= floor {
+                break;
+            }
+            match both(led, lanes) {
+                [0, 0, 0, 0] => {}
+                [0, ..] => floor = floor.min(weight - REMOTE_SLACK),
+                _ => return floor.min(weight - self.slack),
             }
         }
-        wins
-    }
-
-    /// By how much the set is within the slack in its most favourable scenario.
-    pub fn merit(&self, weight: f64, lanes: Lanes) -> f64 {
-        let merit = |kind: usize| {
-            let weakest = self.groups[kind].iter().rev().find(|(_, led)| led & lanes[kind] != 0)?;
-            Some(weight - weakest.0 + self.slack[kind])
-        };
-        [merit(0), merit(1)].into_iter().flatten().fold(f64::NEG_INFINITY, f64::max)
-    }
-
-    /// The least weight with which a set available only within `lanes` has merit.
-    pub fn floor(&self, lanes: Lanes) -> f64 {
-        -self.merit(0.0, lanes)
+        floor
     }
 }

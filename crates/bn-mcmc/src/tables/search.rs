@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 
 use super::candidates::{Candidate, Candidates};
 use super::scenarios::{Lanes, Leaders, both};
-use super::{Growth, digest, member_digest, optional_parents};
+use super::{Growth, Limits, digest, member_digest, optional_parents};
 
 /// A set that leads no scenario is extended only with this much merit.
 const PROMISING: f64 = 1.5;
@@ -30,7 +30,7 @@ pub(super) struct Search<'a> {
     /// The nodes that may be added to the required parents.
     pub candidates: Vec<Node>,
     available: Vec<Lanes>,
-    all_lanes: Lanes,
+
     entries: Vec<Entry>,
     /// The digests of the entries.
     known: HashSet<u64>,
@@ -42,16 +42,16 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(growth: &'a Growth<'a>, node: Node, old: &Candidates) -> Self {
         let prior = growth.weights.target().prior();
-        let (available, all_lanes) =
-            growth.scenarios.for_child(node, prior.required().parents(node));
-        // Extending again finds the sets that only this round's scenarios value.
-        let afresh = growth.limits.budget > 4 * old.extended.len();
+        let available = growth.scenarios.for_child(node, prior.required().parents(node));
+        let Limits { budget, is_repeat, .. } = growth.limits;
+        // Extending again finds the sets that only these scenarios value.
+        let afresh = is_repeat || budget > 4 * old.extended.len();
+        let fading = if is_repeat { 0.0 } else { FADING };
         let mut search = Self {
             growth,
             node,
             candidates: optional_parents(prior, node),
             available,
-            all_lanes,
             entries: Vec::with_capacity(2 * old.sets.len()),
             known: HashSet::with_capacity(2 * old.sets.len()),
             extended: old.extended.iter().copied().filter(|_| !afresh).collect(),
@@ -60,7 +60,7 @@ impl<'a> Search<'a> {
         };
         old.sets
             .iter()
-            .for_each(|set| search.push(Candidate { merit: set.merit - FADING, ..set.clone() }));
+            .for_each(|set| search.push(Candidate { merit: set.merit - fading, ..set.clone() }));
         search
     }
 
@@ -74,7 +74,7 @@ impl<'a> Search<'a> {
     }
 
     fn lanes(&self, set: &ParentSet) -> Lanes {
-        set.iter().fold(self.all_lanes, |lanes, &member| both(lanes, self.available[member]))
+        set.iter().fold([u64::MAX; 4], |lanes, &member| both(lanes, self.available[member]))
     }
 
     /// Adds `set` if it is new, and gives it at least `merit`.
@@ -86,6 +86,16 @@ impl<'a> Search<'a> {
         } else if let Some(entry) = self.entries.iter_mut().find(|entry| entry.digest == name) {
             entry.set.merit = entry.set.merit.max(merit);
         }
+    }
+
+    /// Scores `set`, adds it if it has merit, and returns its weight.
+    pub fn consider(&mut self, set: &ParentSet) -> f64 {
+        let likelihood = self.growth.weights.target().score().score(self.node, set);
+        let weight = self.growth.weights.of(self.node, set, likelihood);
+        if weight >= self.leaders.floor(self.lanes(set)) && !self.known.contains(&digest(set)) {
+            self.push(Candidate { parents: set.clone(), likelihood, merit: UNPROVEN });
+        }
+        weight
     }
 
     fn push(&mut self, set: Candidate) {
@@ -140,7 +150,7 @@ impl<'a> Search<'a> {
             let weight = weights.heat.apply(likelihood, base_prior + gain) + stand_in;
             observe(added, weight);
             if weight >= floor
-                && self.leaders.merit(weight, both(lanes, self.available[added])) >= 0.0
+                && weight >= self.leaders.floor(both(lanes, self.available[added]))
                 && !self.known.contains(&name.wrapping_add(member_digest(added)))
             {
                 self.push(Candidate { parents: base.with(added), likelihood, merit: UNPROVEN });
@@ -157,7 +167,7 @@ impl<'a> Search<'a> {
         self.leaders = Leaders::new(self.growth.limits.slack);
         for entry in &mut self.entries {
             entry.wins = self.leaders.offer(entry.weight, entry.lanes);
-            entry.merit = self.leaders.merit(entry.weight, entry.lanes).max(entry.set.merit);
+            entry.merit = (entry.weight - self.leaders.floor(entry.lanes)).max(entry.set.merit);
         }
         let (mut cut, capacity) = (0.0, self.growth.limits.capacity);
         if self.entries.len() > capacity {
