@@ -97,7 +97,7 @@ impl Run {
 
     /// Stores a check of beliefs.
     pub fn save_check(&self, checked: &Checked) -> Result<(), Error> {
-        self.folder.write_durably(CHECK, &sealed::seal(CHECK, self.identity, checked), None)
+        self.folder.write_state(CHECK, &sealed::seal(CHECK, self.identity, checked), None)
     }
 
     /// The newest good checkpoint, and whether a newer one was damaged.
