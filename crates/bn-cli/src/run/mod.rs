@@ -20,6 +20,9 @@ use crate::{Config, Error, Model};
 /// The version of the run folder's layout and of `summary.json`.
 pub const FORMAT_VERSION: u32 = 1;
 
+/// The config as TOML, the table, the edges of each belief's file, and the seeds.
+type StoredModel = (String, Dataset, Vec<Option<Matched>>, Vec<u64>);
+
 /// A model and its folder.
 pub struct Run {
     /// What is being computed.
@@ -44,8 +47,7 @@ impl Run {
 
     /// The run in `folder`, rebuilt without the files that it first read.
     pub fn open(folder: Folder) -> Result<Self, Error> {
-        let stored: Option<(String, Dataset, Vec<Option<Matched>>, Vec<u64>)> =
-            sealed::read(&folder, MODEL, 0)?;
+        let stored: Option<StoredModel> = sealed::read(&folder, MODEL, 0)?;
         let (config, dataset, networks, seeds) =
             stored.ok_or_else(|| FolderError::NotARun(folder.path().into()))?;
         let config = Config::parse(&config, &folder.path().join(CONFIG))?;
