@@ -58,7 +58,7 @@ impl Args {
             warn("warning: the run is unfinished, so these figures may change");
         }
         let row = |(_, words, value): Measure| (words.into(), value.unwrap_or("undefined".into()));
-        let lines = table("Against the truth", "", measures.into_iter().map(row).collect());
+        let lines = table("Against the truth", "value", measures.into_iter().map(row).collect());
         done(format!("{}\n\nSee {}", lines[1..].join("\n"), self.dir.join("roc.svg").display()))
     }
 }

@@ -14,6 +14,7 @@ const MAX_WEIGHT: f64 = 1e6;
 /// One `[[belief]]` table of a config. `File` is how the caller names a file of edges.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(extend("unevaluatedProperties" = false)))]
 pub struct BeliefSettings<File = String> {
     /// The name under which the belief is reported; by default its kind.
     pub name: Option<String>,

@@ -11,7 +11,9 @@ const MOST_LISTED: usize = 8;
 impl Findings<'_> {
     pub(in crate::output) fn check_lines(&self) -> Vec<String> {
         let row = |(_, result): (_, BeliefResult)| {
-            let (before, after) = (result.prior_concordance, result.posterior_concordance);
+            // Adding zero keeps a tiny negative mean from showing as -0.00.
+            let [before, after] = [result.prior_concordance, result.posterior_concordance]
+                .map(|mean| (mean * 100.0).round() / 100.0 + 0.0);
             let evidence = match result.log_bayes_factor {
                 Estimate { value, .. } if value.is_nan() => "unknown".into(),
                 Estimate { value, mcse: 0.0 } => format!("{value:.2}"),
@@ -61,7 +63,7 @@ impl Findings<'_> {
                 ("as given".into(), format!("{:<16.1}{}", found.expected, found.links)),
                 ("with shuffled columns".into(), format!("{expected:<16.1}{links:.1}")),
             ];
-            lines.extend(table("The table", "expected edges  links above 0.5", rows));
+            lines.extend(table("The table", "expected edges  links from 0.5", rows));
         }
         lines.extend(self.check_warning().into_iter().flat_map(|line| [String::new(), line]));
         lines
