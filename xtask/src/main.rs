@@ -1,6 +1,8 @@
 //! Workspace tasks: `cargo xtask --help` lists them.
 
+mod calibrate;
 mod experiment;
+mod race;
 mod workspace;
 
 use clap::Parser;
@@ -19,6 +21,10 @@ enum Task {
     },
     /// Run an experiment from configs/, or list them
     Experiment(experiment::Arguments),
+    /// Time `bn` to a right answer, beside Gibby if it is given
+    Race(race::Race),
+    /// Compare the sampler's reported errors with exact answers on simulated problems
+    Calibrate(calibrate::Calibrate),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -26,5 +32,7 @@ fn main() -> anyhow::Result<()> {
         Task::Build => workspace::build(),
         Task::Ci { skip_tests } => workspace::check(skip_tests),
         Task::Experiment(arguments) => experiment::run(arguments),
+        Task::Race(race) => race.run(),
+        Task::Calibrate(calibrate) => calibrate.run(),
     }
 }
