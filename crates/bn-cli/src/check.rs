@@ -45,7 +45,7 @@ pub struct EdgeCount {
 impl EdgeCount {
     /// The counts for these edge probabilities.
     pub fn of(edges: &EdgeProbabilities, timing: Timing) -> Self {
-        let expected = edges.iter().map(|(_, estimate)| estimate.probability).sum();
+        let expected = edges.iter().fold(0.0, |sum, (_, estimate)| sum + estimate.probability);
         Self { expected, links: consensus(edges, timing).count() }
     }
 }
