@@ -6,9 +6,9 @@ mod decomposition;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use bn_cli::figure::{Chart, Series};
+use bn_cli::figure::{Axis, Chart, Series};
 use bn_cli::report::Cell::Number;
-use bn_graph::{Dag, Roc};
+use bn_graph::{Dag, Roc, RocPoint};
 use bn_mcmc::{Exact, Method, SamplerSettings, Target, infer};
 use bn_score::Table;
 use concentration::Concentration;
@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::Experiment;
-use super::accuracy::{coordinates, edge_roc, mean_curve, pair_roc, roc_frame};
+use super::accuracy::{coordinates, edge_roc, pair_roc};
 use super::chains::chain_seed;
 use super::equal_cost::Samplers;
 use super::networks::all_edges;
@@ -92,7 +92,7 @@ impl Experiment for Tempering {
             ),
         );
         report.table("summary", "Means over the runs", summary(&entries, &exact, &truth));
-        draw_roc(&mut report, &entries, &classes, &truth);
+        draw_roc(&mut report, &entries[..entries.len() - 1], &exact, &classes, &truth);
         Ok(report)
     }
 }
@@ -134,35 +134,56 @@ fn summary(entries: &[Entry], exact: &[f64], truth: &Dag) -> Sheet {
     Sheet::new(["Method", "Runs", &within, "Largest error", "ROC area", "Seconds"], rows)
 }
 
-fn draw_roc(report: &mut Report, entries: &[Entry], classes: &[(f64, Vec<f64>)], truth: &Dag) {
+/// A column for each sampler, with its runs beside the exact curve and the `classes` that
+/// recursive decomposition learnt.
+fn draw_roc(
+    report: &mut Report,
+    samplers: &[Entry],
+    exact: &[f64],
+    classes: &[(f64, Vec<f64>)],
+    truth: &Dag,
+) {
     type Ranking = fn(&[f64], &Dag) -> Roc;
-    let panels: [(&str, Ranking); 2] = [("Directed edges", edge_roc), ("Adjacent pairs", pair_roc)];
-    let mut rows = Vec::new();
-    let charts = panels.map(|(panel, curve_of)| {
-        let mut record = |method: String, (false_calls, true_calls): (f64, f64)| {
-            rows.push(row![panel, method, Number(false_calls, 0), Number(true_calls, 2)]);
-            (false_calls, true_calls)
+    let rankings: [(&str, Ranking); 2] = [("edges", edge_roc), ("adjacent pairs", pair_roc)];
+    let (mut charts, mut rows) = (Vec::new(), Vec::new());
+    for (calls, roc_of) in rankings {
+        let mut record = |method: &str, variant: String, points: &[RocPoint]| {
+            rows.extend(points.iter().map(|point| {
+                row![calls, method, variant.as_str(), point.false_positives, point.true_positives]
+            }));
+            Vec::from_iter(points.iter().map(coordinates))
         };
-        let mut chart = roc_frame(truth.edge_count(), Some(2 * truth.edge_count())).title(panel);
-        for Entry { name, runs, .. } in entries {
-            let curves = Vec::from_iter(runs.iter().map(|edges| curve_of(edges, truth)));
-            let points = mean_curve(&curves).map(|point| record(name.to_string(), point));
-            let line = Series::line(*name, points);
-            chart = chart.series(if *name == "Exact" { line.dashed() } else { line });
-        }
-        let points = classes.iter().map(|(level, arrows)| {
-            let roc = curve_of(arrows, truth);
+        let exact = record("Exact", String::new(), roc_of(exact, truth).points());
+        let mut learnt = Vec::new();
+        for (level, arrows) in classes {
+            let roc = roc_of(arrows, truth);
             let called = roc.points().iter().rfind(|point| point.threshold > 0.0);
-            record(format!("{DECOMPOSITION} at {level}"), called.map_or((0.0, 0.0), coordinates))
-        });
-        chart.series(Series::scatter(DECOMPOSITION, points))
-    });
+            learnt.extend(record(DECOMPOSITION, level.to_string(), called.copied().as_slice()));
+        }
+        for Entry { name, runs, .. } in samplers {
+            let lines = (1_usize..).zip(runs).map(|(run, edges)| {
+                let points = record(name, run.to_string(), roc_of(edges, truth).points());
+                Series::line("One run", points).thin()
+            });
+            let edges = truth.edge_count() as f64;
+            let x = Axis::linear(format!("False {calls}")).range(-1.0, 2.0 * edges);
+            let y = Axis::linear(format!("True {calls}")).range(0.0, edges + 1.0);
+            charts.push(
+                Chart::new(x, y)
+                    .size(175.0, 175.0)
+                    .title(*name)
+                    .all_series(lines)
+                    .series(Series::line("Exact", exact.clone()).dashed())
+                    .series(Series::scatter(DECOMPOSITION, learnt.clone())),
+            );
+        }
+    }
     report.figure(
         "roc",
-        Chart::grid(&charts, 2),
-        "The mean over runs of the true positives at each number of false ones. Recursive \
-         decomposition gives one point for each significance level, and an edge that it leaves \
-         undirected counts as a call each way.",
-        Sheet::new(["Calls", "Method", "False positives", "True positives"], rows),
+        Chart::grid(&charts, samplers.len()),
+        "ROC curves of directed edges, above, and of adjacent pairs, below. Recursive decomposition \
+         gives one point for each significance level, and an edge that it leaves undirected counts \
+         as a call each way.",
+        Sheet::new(["Calls", "Method", "Run or level", "False positives", "True positives"], rows),
     );
 }
