@@ -6,7 +6,7 @@
 use bn_graph::{Dag, PackedDag, for_each_dag};
 use hashbrown::HashMap;
 
-use crate::{Chain, Kernel, Posterior, Target};
+use crate::{Chain, Inference, Kernel, Method, Posterior, SamplerSettings, Target};
 
 /// Every graph that `target` allows, with its posterior probability.
 pub fn enumerate(target: &Target) -> Vec<(Dag, f64)> {
@@ -44,4 +44,23 @@ pub fn edge_error(posterior: &Posterior, target: &Target) -> f64 {
         graph.edges().for_each(|edge| errors[edge.from * target.nodes() + edge.to] -= probability);
     }
     errors.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(0.0)
+}
+
+/// Runs the exact method, which `auto` takes on so few variables, and then the default sampler.
+/// `extend` may add kernels to each.
+///
+/// # Panics
+/// If a run does not converge, or is off on some edge by more than round-off (if exact) or four
+/// times the precision of 0.005 (if sampled).
+#[track_caller]
+pub fn assert_matches_enumeration(target: &Target, extend: impl Fn(Inference) -> Inference) {
+    const PRECISION: f64 = 0.005;
+    for (method, tolerance) in [(Method::Auto, 1e-9), (Method::Gibbs, 4.0 * PRECISION)] {
+        let settings = SamplerSettings { method, precision: PRECISION, ..Default::default() };
+        let inference = Inference::new(target, &[], &settings).expect("the settings are valid");
+        let posterior = extend(inference).finish();
+        assert!(posterior.converged, "{method} did not converge");
+        let error = edge_error(&posterior, target);
+        assert!(error < tolerance, "{method} is off by {error} on some edge");
+    }
 }
