@@ -1,6 +1,7 @@
 //! Workspace tasks: `cargo xtask --help` lists them.
 
 mod calibrate;
+mod dist;
 mod experiment;
 mod race;
 mod workspace;
@@ -19,6 +20,12 @@ enum Task {
         #[arg(long)]
         skip_tests: bool,
     },
+    /// Write the packages and the shell completions to target/dist
+    Dist {
+        /// Then install and use them outside the checkout
+        #[arg(long)]
+        check: bool,
+    },
     /// Run an experiment from configs/, or list them
     Experiment(experiment::Arguments),
     /// Time `bn` to a right answer, beside Gibby if it is given
@@ -31,6 +38,8 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Build => workspace::build(),
         Task::Ci { skip_tests } => workspace::check(skip_tests),
+        Task::Dist { check: false } => dist::package().map(drop),
+        Task::Dist { check: true } => dist::check(&dist::package()?),
         Task::Experiment(arguments) => experiment::run(arguments),
         Task::Race(race) => race.run(),
         Task::Calibrate(calibrate) => calibrate.run(),

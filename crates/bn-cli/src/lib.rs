@@ -2,12 +2,18 @@
 //!
 //! A [`Config`] and the files that it names make a [`Model`], which `bn_mcmc` takes from there.
 //!
-//! ```no_run
+//! ```
 //! use bn_cli::{Config, Model};
 //!
-//! let model = Model::load(Config::read("examples/egfr.toml".as_ref())?)?;
+//! let folder = tempfile::tempdir()?;
+//! let rows = "on,on\noff,off\n".repeat(10) + "on,off\n";
+//! std::fs::write(folder.path().join("cells.csv"), format!("RAF,MEK\n{rows}"))?;
+//! let text = "data.path = 'cells.csv'\nqueries.joined = 'RAF -- MEK'";
+//!
+//! let model = Model::load(Config::parse(text, &folder.path().join("bn.toml"))?)?;
 //! let posterior = bn_mcmc::infer(&model.target, &model.queries, &model.config.sampler)?;
-//! # Ok::<(), bn_cli::Error>(())
+//! assert!(posterior.queries[0].probability > 0.99);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub mod check;
