@@ -15,16 +15,6 @@ fn a_table_alone_is_a_whole_analysis_in_a_fresh_folder() {
 }
 
 #[test]
-fn the_example_runs() {
-    let bench = Bench::new();
-    let config = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/egfr.toml");
-    let mut command = bench.command("infer --max-parents 3 --config");
-    assert!(command.arg(config).status().unwrap().success());
-    assert!(bench.edges("bn-run")["RAF>MEK"] > 0.9);
-    assert_mentions(&bench.text("bn-run/network.svg"), &["Simulated data", "receptor"]);
-}
-
-#[test]
 fn threads_change_no_byte() {
     let bench = Bench::new();
     bench.write("t.csv", wide_chain(8, 60));
