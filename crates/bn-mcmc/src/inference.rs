@@ -11,7 +11,7 @@ use crate::sampler::{Problem, Sampler, SamplerState};
 use crate::{Error, Exact, Kernel, Method, Posterior, SamplerSettings, Stop, Target};
 
 /// `auto` takes the exact method up to this estimate in seconds.
-const CHEAP: f64 = 2.0;
+const CHEAP: f64 = 6.0;
 
 /// The posterior of `target` and the probability of each query. It runs until it has converged or
 /// has met a limit in `settings`, on the current rayon thread pool.
@@ -80,9 +80,9 @@ impl Inference {
         };
         let exact = match settings.method {
             Method::Exact => Exact::estimated_seconds(target).map(|_| true)?,
-            // The estimate is for the worst case, and most sums take a fraction of it.
+            // Unlike a sampler, a sum that is cut short has nothing to show.
             Method::Auto if settings.temperatures.is_none() => Exact::estimated_seconds(target)
-                .is_ok_and(|seconds| seconds <= CHEAP.min(2.0 * settings.max_time)),
+                .is_ok_and(|seconds| seconds <= CHEAP.min(0.7 * settings.max_time)),
             _ => false,
         };
         let stage = match checkpoint.0 {

@@ -14,7 +14,11 @@ use super::worker::{Tools, Worker};
 use super::{Problem, streams};
 use crate::{BlockGibbs, Generator, Stop};
 
-const SCOUTS: usize = 32;
+/// As many scouts start as can do their scoring in this many estimated nanoseconds, within limits.
+const SCORING: f64 = 2e9;
+const SCOUTS: (usize, usize) = (4, 32);
+/// About how many parent sets a scout scores at each node on its way down.
+const NEW_SETS: f64 = 10.0;
 /// The sweeps over all nodes that each scout makes.
 const SWEEPS: u64 = 40;
 /// A scout may end this far below the lightest graph that the chains drew, in log weight.
@@ -38,8 +42,11 @@ pub(super) fn scout(
         }
         Some(scout.replicas.state(0).graph.clone())
     };
+    let cost = problem.target.score().cost();
+    let each = NEW_SETS * problem.target.nodes() as f64 * (cost.single + cost.extensions);
+    let count = ((SCORING / each) as usize).clamp(SCOUTS.0, SCOUTS.1);
     let mut ends: Vec<Dag> =
-        streams(rng, SCOUTS).into_par_iter().map(explore).collect::<Option<_>>()?;
+        streams(rng, count).into_par_iter().map(explore).collect::<Option<_>>()?;
 
     let latest = workers.iter().flat_map(|worker| worker.batches.iter().rev().take(2));
     let lightest =
