@@ -55,13 +55,3 @@ pub type Generator = rand_xoshiro::Xoshiro256PlusPlus;
 
 /// Asked often, from any thread, during long work: true means give up now.
 pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
-
-// KNOBS
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    KNOBS.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
-}

@@ -119,9 +119,7 @@ fn summarise(sums: &[f64], counts: &[f64], chains: usize) -> Summary {
     let lagged: f64 = (1..length).map(covariance).take_while(|&value| value > 0.0).sum();
     let independent = sums.len() as f64 * squares / (squares + 2.0 * lagged).max(f64::MIN_POSITIVE);
     let correction = independent.max(2.0) / (independent.max(2.0) - 1.0);
-    let mcse = ((squares + 2.0 * lagged) * correction + crate::knob("UNSEEN", UNSEEN).powi(2))
-        .sqrt()
-        / total;
+    let mcse = ((squares + 2.0 * lagged) * correction + UNSEEN.powi(2)).sqrt() / total;
 
     let chain_means = sums.chunks(length).zip(counts.chunks(length));
     let chain_means =

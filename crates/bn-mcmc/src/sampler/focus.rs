@@ -7,10 +7,13 @@ use super::estimates::Estimates;
 use super::worker::Survey;
 use crate::block::Block;
 use crate::kernel::MAX_BLOCK;
-use crate::knob;
 
 /// The share of first nodes that is chosen uniformly.
 const UNIFORM_SHARE: f64 = 0.4;
+/// Each size of block with its share of the work. Small blocks are the most efficient where the
+/// chain mixes well, and large ones cross between modes.
+const SIZES: [(usize, f64); 7] =
+    [(4, 4.0), (6, 8.0), (8, 8.0), (10, 4.0), (12, 2.0), (14, 1.0), (MAX_BLOCK, 0.5)];
 
 /// For each node, how much more sampling its edges need, with a mean of 1.
 pub(super) fn needs(nodes: usize, estimates: Option<&Estimates>) -> Vec<f64> {
@@ -18,19 +21,24 @@ pub(super) fn needs(nodes: usize, estimates: Option<&Estimates>) -> Vec<f64> {
     for (edge, summary) in estimates.iter().flat_map(|estimates| &estimates.edges) {
         // The variance of one observation does not depend on where the last round went.
         let observations = estimates.map_or(1.0, |estimates| estimates.observations[edge.to]);
-        let need = (summary.estimate.mcse.powi(2) * observations).powf(knob("POW", 0.75));
+        let need = (summary.estimate.mcse.powi(2) * observations).powf(0.75);
         needs[edge.to] = needs[edge.to].max(need);
         needs[edge.from] = needs[edge.from].max(need / 2.0);
     }
     let mean = needs.iter().sum::<f64>() / nodes as f64;
-    let uniform = knob("UNI", UNIFORM_SHARE);
+
     needs
         .iter()
-        .map(|need| if mean > 0.0 { uniform + (1.0 - uniform) * need / mean } else { 1.0 })
+        .map(
+            |need| {
+                if mean > 0.0 { UNIFORM_SHARE + (1.0 - UNIFORM_SHARE) * need / mean } else { 1.0 }
+            },
+        )
         .collect()
 }
 
-/// For each node, its affinity for others: how often they are adjacent in `graphs`, times their need.
+/// For each node, its affinity for others: how often they are adjacent in `graphs`, and more for
+/// those in need.
 pub(super) fn links(graphs: &[Dag], needs: &[f64]) -> Vec<Vec<(Node, f64)>> {
     let mut adjacent = HashMap::<(Node, Node), f64>::new();
     for edge in graphs.iter().flat_map(Dag::edges).filter(|edge| edge.from != edge.to) {
@@ -38,9 +46,9 @@ pub(super) fn links(graphs: &[Dag], needs: &[f64]) -> Vec<Vec<(Node, f64)>> {
     }
     let mut links = vec![Vec::new(); needs.len()];
     for ((a, b), count) in adjacent {
-        let share = (count / graphs.len() as f64).powf(knob("APOW", 1.0));
-        links[a].push((b, share * needs[b].powf(knob("NPOW", 0.5))));
-        links[b].push((a, share * needs[a].powf(knob("NPOW", 0.5))));
+        let share = count / graphs.len() as f64;
+        links[a].push((b, share * needs[b].sqrt()));
+        links[b].push((a, share * needs[a].sqrt()));
     }
     links.iter_mut().for_each(|links| links.sort_unstable_by_key(|&(other, _)| other));
     links
@@ -56,17 +64,11 @@ pub(super) struct SizeMix {
 }
 
 impl SizeMix {
-    /// Small blocks are the most efficient where the chain mixes well, and large ones cross
-    /// between modes. So each size gets an equal share of the work, up to the largest whose move
-    /// costs at most `affordable`.
+    /// The sizes up to the largest whose move costs at most `affordable`.
     pub fn new(nodes: usize, surveys: &[&Survey], mean_sets: f64, affordable: f64) -> Self {
         let mut weights = vec![0.0; MAX_BLOCK + 1];
-        let (mut work, mut shares) = (0.0, 0.0);
-        let mut terms = 0.0;
-        for size in (knob("MINB", 4.0) as usize..=knob("MAXB", 16.0) as usize)
-            .step_by(2)
-            .map(|size| size.min(nodes))
-        {
+        let (mut shares, mut terms) = (0.0, 0.0);
+        for (size, share) in SIZES.map(|(size, share)| (size.min(nodes), share)) {
             let (moves, total) = surveys
                 .iter()
                 .fold((0.0, 0.0), |(n, sum), s| (n + s.blocks[size].0, sum + s.blocks[size].1));
@@ -74,16 +76,12 @@ impl SizeMix {
                 Block::fixed_work(size) + 3.0 * mean_sets * size as f64 + 4.0 * nodes as f64;
             // Two more nodes mean up to nine times the terms of the recurrence.
             terms = if moves > 0.0 { (total / moves - fixed).max(0.0) } else { 6.0 * terms };
-            work = fixed + terms;
-            if weights[size] > 0.0 || (shares > 0.0 && work > affordable) {
+            if weights[size] > 0.0 || (shares > 0.0 && fixed + terms > affordable) {
                 break;
             }
-            let share = knob("DECAY", 0.5).powf((size as f64 - knob("PEAK", 8.0)).max(0.0) / 2.0)
-                * if size == 4 { knob("S4", 0.5) } else { 1.0 };
-            weights[size] = share / work;
+            weights[size] = share / (fixed + terms);
             shares += share;
         }
-        let _ = work;
         let total: f64 = weights.iter().sum();
         weights.iter_mut().for_each(|weight| *weight /= total);
         let mean_size = weights.iter().enumerate().map(|(size, weight)| size as f64 * weight).sum();

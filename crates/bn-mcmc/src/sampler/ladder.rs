@@ -6,10 +6,11 @@ use bn_graph::Edge;
 use hashbrown::HashMap;
 
 use super::worker::Worker;
-use crate::knob;
 
 /// The first ladder, as powers of the likelihood.
 pub(super) const FIRST: [f64; 6] = [1.0, 0.85, 0.72, 0.6, 0.5, 0.4];
+/// The gap to aim for between two rungs.
+const GAP: f64 = 0.8;
 const MAX_RUNGS: usize = 48;
 const LEAST_POWER: f64 = 1e-6;
 /// How much a ladder is stretched at the hot end when it proves too short.
@@ -18,7 +19,7 @@ const STRETCH: f64 = 0.55;
 /// The next ladder: every pair is to reject swaps equally often, about half the time, which makes
 /// round trips fastest for the work (Syed et al. 2022).
 pub(super) fn retune(powers: &[f64], workers: &[Worker], disagreement: f64) -> Vec<f64> {
-    let rejection = |pair: usize| {
+    let rejection = |pair: usize| -> f64 {
         let (tries, rejected) = workers
             .iter()
             .map(|w| w.replicas.rejections[pair])
@@ -26,25 +27,20 @@ pub(super) fn retune(powers: &[f64], workers: &[Worker], disagreement: f64) -> V
         (rejected + 0.5) / (tries + 1.0)
     };
     // Rejection saturates at 1 as rungs part, so it understates a wide gap.
-    let mut gaps = Vec::from_iter(
-        (0..powers.len() - 1)
-            .map(rejection)
-            .map(|r| -(1.0 - r.min(0.97)).ln().max(-3.5))
-            .map(|g: f64| g.powf(0.8)),
-    );
+    let gap = |pair| (-(1.0 - rejection(pair).min(0.97)).ln()).powf(0.8);
+    let mut gaps = Vec::from_iter((0..powers.len() - 1).map(gap));
     let mut logs = Vec::from_iter(powers.iter().map(|power| power.ln()));
     // If each round trip brought a fresh graph, chains would differ by about one over the root of
     // their number.
     let trips = workers.iter().map(|w| w.replicas.round_trips - w.earlier_round_trips).sum::<u64>();
-    let stale =
-        disagreement > (knob("STALE", 2.5) / (trips as f64 / workers.len() as f64).sqrt()).max(0.1);
+    let stale = disagreement > (2.5 / (trips as f64 / workers.len() as f64).sqrt()).max(0.1);
     if (stale || disagree(workers, powers.len() - 1)) && powers[powers.len() - 1] > LEAST_POWER {
         let last = gaps.len() - 1;
         gaps.push(gaps[last] * STRETCH.ln() / (logs[last + 1] - logs[last]));
         logs.push(logs[last + 1] + STRETCH.ln());
     }
     let total: f64 = gaps.iter().sum();
-    let pairs = ((total / knob("GAP", 0.8)).ceil() as usize).clamp(1, MAX_RUNGS - 1);
+    let pairs = ((total / GAP).ceil() as usize).clamp(1, MAX_RUNGS - 1);
     let power_at = |rung: usize| {
         let mut left = total * rung as f64 / pairs as f64;
         for (pair, gap) in gaps.iter().enumerate() {
@@ -71,5 +67,5 @@ fn disagree(workers: &[Worker], rung: usize) -> bool {
     let spread = |shares: &Vec<f64>| {
         shares.iter().copied().fold(0.0, f64::max) - shares.iter().copied().fold(1.0, f64::min)
     };
-    shares.values().any(|shares| spread(shares) > knob("HOTDIS", 0.8))
+    shares.values().any(|shares| spread(shares) > 0.8)
 }

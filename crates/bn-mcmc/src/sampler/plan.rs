@@ -10,7 +10,7 @@ use super::worker::Worker;
 use super::{Problem, ladder};
 
 use crate::tempering::Swaps;
-use crate::{BlockGibbs, Generator, Heat, Method, Stop, knob};
+use crate::{BlockGibbs, Generator, Heat, Method, Stop};
 
 /// The batches of each chain in a full round.
 pub(super) const BATCHES: u64 = 8;
@@ -18,6 +18,11 @@ pub(super) const BATCHES: u64 = 8;
 pub(super) const KEPT_BATCHES: usize = 6;
 /// The graphs that each chain keeps from a round, on each rung, for tuning.
 const SURVEYED: u64 = 16;
+/// The least work for each node in a batch, in estimated nanoseconds.
+const FIRST_WORK: f64 = 800.0;
+/// Tempering waits for rounds of this much work, and for chains that differ by this much.
+const PATIENCE: f64 = 1e9;
+const FAR_APART: f64 = 0.5;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Plan {
@@ -92,7 +97,7 @@ impl Plan {
         let batches = BATCHES.min(1 << round.min(8));
         let batch_work = match last {
             Some((plan, _)) if plan.batches == BATCHES => 2.0 * plan.batch_work,
-            _ => nodes * (knob("FIRST", 800.0) + target.score().cost().extensions / 20.0),
+            _ => nodes * (FIRST_WORK + target.score().cost().extensions / 20.0),
         };
         let round_work = batch_work * (batches * settings.chains as u64) as f64;
 
@@ -137,11 +142,7 @@ impl Plan {
             swaps,
             batches,
             batch_length,
-            swap_interval: if swaps == Swaps::Alternating {
-                (sweep as f64 * knob("SWAPI", 0.5)).ceil() as u64
-            } else {
-                1
-            },
+            swap_interval: if swaps == Swaps::Alternating { sweep.div_ceil(2) } else { 1 },
             observation_interval: sweep,
             draw_interval: sweep * sweeps.div_ceil(draws_per_batch(problem) as u64),
             survey_interval: sweep * (sweeps * batches).div_ceil(SURVEYED),
@@ -188,9 +189,9 @@ fn temperatures(
         ),
         Some((plan, estimates))
             if settings.method != Method::Mc3
-                && round_work > knob("TWORK", 1e9)
+                && round_work > PATIENCE
                 && plan.round > 8
-                && plan.disagreement.min(estimates.disagreement()) > knob("TDIS", 0.6) =>
+                && plan.disagreement.min(estimates.disagreement()) > FAR_APART =>
         {
             ladder::FIRST.to_vec()
         }

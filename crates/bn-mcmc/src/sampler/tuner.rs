@@ -9,16 +9,22 @@ use super::plan::Rung;
 use super::worker::{Survey, Worker};
 use crate::kernel::BlockChoice;
 use crate::tables::{Candidates, Growth, Limits, SetWeights};
-use crate::{BlockGibbs, Generator, Heat, Stop, Target, knob};
+use crate::{BlockGibbs, Generator, Heat, Stop, Target};
 
 /// Growing tables gets this share of a round's work, up to a limit in estimated nanoseconds.
-const GROWTH_SHARE: f64 = 0.3;
+const GROWTH_SHARE: f64 = 0.25;
 const MOST_GROWTH: f64 = 60e9;
 /// The work of the search for missed sets that is done before a run may stop.
 const WIDE_SEARCH: f64 = 0.3e9;
 /// The extensions that one set of scenarios can use, and the most sets of scenarios in a round.
 const PASS_BUDGET: usize = 120;
 const MOST_PASSES: usize = 16;
+/// The extensions for each node in the first round, and the fewest in any other.
+const FIRST_BUDGET: usize = 10;
+const LEAST_BUDGET: usize = 4;
+/// The least share of the moves' work for edge moves; and the toggles' work over the blocks'.
+const EDGE_MOVE_SHARE: f64 = 0.3;
+const TOGGLE_SHARE: f64 = 0.3;
 
 /// The block moves of one rung.
 #[derive(Serialize, Deserialize)]
@@ -75,20 +81,19 @@ impl RungTuner<'_> {
         };
         let mean_sets = mean(|table| table.scored().count() as f64);
         // The largest block should come up several times in each chain, and more with more nodes.
-        let affordable =
-            self.work / self.workers.len() as f64 / (knob("AFF", 4.0) * nodes.max(30) as f64);
+        let affordable = self.work / self.workers.len() as f64 / (4.0 * nodes.max(30) as f64);
         let mix = SizeMix::new(nodes, &surveys, mean_sets, affordable);
 
         // The more often nodes are outside their tables, the more single-edge moves matter.
         let (cost, novelty, outside) =
             (target.score().cost(), mean(|table| table.novelty), Survey::outside(&surveys));
-        let share = (knob("ESHARE", 0.2) + 2.0 * outside).min(0.8);
+        let share = (EDGE_MOVE_SHARE + 2.0 * outside).min(0.8);
         let edge_work =
             300.0 + 8.0 * nodes as f64 + novelty * (cost.extensions + 2.0 * cost.single);
         let edge_moves = share / (1.0 - share) * mix.mean_work / edge_work;
         let miss = if target.extends_in_one_pass { cost.extensions } else { 4.0 * cost.single };
         let toggle_work = 60.0 + novelty * miss / 2.0;
-        let toggles = (knob("TOG", 0.3) * mix.mean_work / toggle_work).min(4.0 * mix.mean_size);
+        let toggles = (TOGGLE_SHARE * mix.mean_work / toggle_work).min(4.0 * mix.mean_size);
         tracing::trace!(
             power = self.heat.likelihood,
             mean_sets,
@@ -119,24 +124,24 @@ impl RungTuner<'_> {
             Vec::from_iter(self.workers.iter().map(|w| &w.replicas.state(self.source).graph));
         let extension_work = self.target.score().cost().extensions + 1000.0 + 8.0 * nodes as f64;
         let extensions = |work: f64| (work / nodes as f64 / extension_work) as usize;
-        let regular = (knob("GROW", GROWTH_SHARE) * self.work).min(MOST_GROWTH);
+        let regular = (GROWTH_SHARE * self.work).min(MOST_GROWTH);
         let wide = if self.search_widely { WIDE_SEARCH } else { 0.0 };
         let budget = extensions(regular.max(wide)).max(if old.is_none() {
-            knob("SEED", 10.0) as usize
+            FIRST_BUDGET
         } else {
-            knob("LEAST", 4.0) as usize
+            LEAST_BUDGET
         });
-        let passes = (budget / PASS_BUDGET).clamp(1, knob("PASS", MOST_PASSES as f64) as usize);
+        let passes = (budget / PASS_BUDGET).clamp(1, MOST_PASSES);
 
         let blank = vec![Candidates::default(); nodes];
         let mut grown = None;
         for pass in 0..passes {
             let limits = Limits {
                 budget: budget / passes,
-                beam_budget: extensions((regular * knob("BEAM", 0.5)).max(wide)),
-                capacity: (knob("CAP", 100.0) * 1.3_f64.powi(self.round as i32))
-                    .min(knob("MAXCAP", 3000.0)) as usize,
-                slack: (knob("SR", 5.5) + knob("SRR", 0.4) * f64::from(self.round)).min(10.0),
+                beam_budget: extensions((regular / 2.0).max(wide)),
+                // Short runs want small tables, and long ones want complete ones.
+                capacity: (100.0 * 1.3_f64.powi(self.round as i32)).min(3000.0) as usize,
+                slack: (5.5 + 0.35 * f64::from(self.round)).min(10.0),
                 is_repeat: pass > 0,
             };
             let growth = Growth::new(weights, &current, recent, limits, rng);

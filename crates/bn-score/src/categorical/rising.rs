@@ -51,7 +51,12 @@ impl Rising {
     }
 
     pub fn sum(&self, counts: &[u32]) -> f64 {
-        counts.iter().map(|&count| self.at(count)).sum()
+        // Four sums at a time, so that no addition waits for the one before.
+        let (quads, rest) = counts.as_chunks::<4>();
+        let sums = quads
+            .iter()
+            .fold([0.0; 4], |sums, quad| std::array::from_fn(|i| sums[i] + self.at(quad[i])));
+        sums.into_iter().chain(rest.iter().map(|&count| self.at(count))).sum()
     }
 
     #[inline(never)]
