@@ -43,7 +43,9 @@ fn extensions_equal_single_scores() {
             for (node, parents) in [(0, vec![]), (1, vec![2]), (0, vec![1, 2, 3, 4])] {
                 let (parents, mut scores) = (ParentSet::from(parents), [0.0; 6]);
                 score.score_extensions(node, &parents, &mut scores);
-                assert_close(scores[5], score.score(node, &parents.with(5)), kind);
+                for extra in (0..6).filter(|extra| *extra != node && !parents.contains(extra)) {
+                    assert_close(scores[extra], score.score(node, &parents.with(extra)), kind);
+                }
             }
         }
     }

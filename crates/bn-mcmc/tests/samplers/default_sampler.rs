@@ -20,6 +20,26 @@ fn largest_error(posterior: &Posterior, target: &Target) -> f64 {
         .fold(0.0, f64::max)
 }
 
+/// Random bits, then for each group a column that is their parity.
+fn parities<const N: usize>(bits: usize, rows: usize, groups: &[[usize; N]]) -> Target {
+    let mut rng = Generator::seed_from_u64(2);
+    let mut codes = Vec::from_iter(
+        (0..bits).map(|_| Vec::from_iter((0..rows).map(|_| rng.random_range(0..2_u8)))),
+    );
+    for group in groups {
+        codes.push(
+            (0..rows)
+                .map(|row| group.iter().fold(0, |parity, &bit| parity ^ codes[bit][row]))
+                .collect(),
+        );
+    }
+    let prior = Prior::new(codes.len(), Timing::Static, Base::Sparse);
+    let table = Table::new(
+        codes.into_iter().map(|codes| Column::new("X", Values::coded(2, codes))).collect(),
+    );
+    Target::new(ScoreSettings::default().build(&table.unwrap()).unwrap(), prior).unwrap()
+}
+
 #[test]
 fn every_method_matches_enumeration() {
     let tempered =
@@ -57,16 +77,7 @@ fn grown_tables_give_the_exact_answer_on_thirteen_nodes() {
 
 #[test]
 fn parents_that_matter_only_together_are_found() {
-    let mut rng = Generator::seed_from_u64(2);
-    let mut codes = Vec::from_iter(
-        (0..13).map(|_| Vec::from_iter((0..300).map(|_| rng.random_range(0..2_u8)))),
-    );
-    codes.push((0..300).map(|row| codes[0][row] ^ codes[5][row] ^ codes[9][row]).collect());
-    let table = Table::new(
-        codes.into_iter().map(|codes| Column::new("X", Values::coded(2, codes))).collect(),
-    );
-    let score = ScoreSettings::default().build(&table.unwrap()).unwrap();
-    let target = Target::new(score, Prior::new(14, Timing::Static, Base::Sparse)).unwrap();
+    let target = parities(13, 300, &[[0, 5, 9]]);
     let posterior =
         infer(&target, &[], &SamplerSettings { precision: 0.01, ..settings(Method::Gibbs) })
             .unwrap();
@@ -115,12 +126,15 @@ fn a_run_that_is_cut_short_says_so() {
     }
 }
 
+/// Any of three variables is the parity of the other two, and single moves seldom change which.
 #[test]
 fn chains_stuck_apart_never_converge() {
     let settings =
         SamplerSettings { iterations: Some(200_000), precision: 0.5, ..settings(Method::Mc3) };
-    let posterior = infer(&target(20_000, flat(12)), &[], &settings).unwrap();
-    assert!(!posterior.converged && posterior.diagnostics.unwrap().disagreement > 0.9);
+    let posterior = infer(&parities(6, 2000, &[[0, 1], [2, 3], [4, 5]]), &[], &settings).unwrap();
+    let diagnostics = posterior.diagnostics.unwrap();
+    assert!(!posterior.converged && diagnostics.disagreement > 0.3, "{diagnostics:?}");
+    assert!(!diagnostics.in_doubt.is_empty());
 }
 
 #[test]

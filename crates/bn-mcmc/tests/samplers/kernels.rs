@@ -2,7 +2,7 @@
 
 use bn_graph::{Edge, Neighbourhood, ParentSet};
 use bn_mcmc::testing::chain_distance;
-use bn_mcmc::{BlockGibbs, Chain, EdgeMoves, Heat, Kernel, Mc3, Target, Walker};
+use bn_mcmc::{BlockGibbs, Chain, EdgeMoves, Heat, Kernel, Mc3, Target, Toggles, Walker};
 use rand::seq::IteratorRandom;
 
 use super::{flat, small_targets, target};
@@ -42,6 +42,14 @@ fn mc3_with_the_prior_based_proposal() {
 #[test]
 fn edge_moves() {
     assert_exact(1_000_000, |target| Chain::new(target, EdgeMoves::default(), 1));
+}
+
+/// Toggles cannot reverse a strong edge, so on data they are checked along with a kernel that can.
+#[test]
+fn toggles() {
+    let no_data = Target::prior_only(flat(4)).unwrap();
+    assert!(chain_distance(&mut Chain::new(&no_data, Toggles, 1), &no_data, 2_000_000) < TOLERANCE);
+    assert_exact(1_500_000, |target| Chain::new(target, (Mc3::uniform(), (Toggles, Toggles)), 1));
 }
 
 #[test]

@@ -27,7 +27,10 @@ impl Bge {
         let (columns, means): (Vec<_>, Vec<_>) = prepared.collect::<Result<_, _>>()?;
         let width = columns.len();
         let posterior = |moments: &Moments| {
-            let entry = |index| prior.posterior(moments, &means, index / width, index % width);
+            let entry = |index| {
+                let pair = (index / width, index % width);
+                prior.posterior(moments.rows, &moments.sums, &means, pair, moments.products[index])
+            };
             Arc::new(Posterior {
                 rows: moments.rows,
                 scale: (0..width * width).map(entry).collect(),

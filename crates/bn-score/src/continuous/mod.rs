@@ -7,7 +7,7 @@ mod normal_wishart;
 mod regression;
 
 pub(crate) use bge::Bge;
-pub(crate) use moments::Moments;
+use moments::Moments;
 pub(crate) use normal_wishart::NormalWishart;
 pub(crate) use regression::Regression;
 

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 
 /// The sufficient statistics of a Gaussian model on some rows.
 #[derive(Clone)]
-pub(crate) struct Moments {
+pub(super) struct Moments {
     pub rows: usize,
     pub sums: Vec<f64>,
     /// A symmetric matrix, row by row.
@@ -47,11 +47,8 @@ impl Moments {
 
     /// The sum of products of columns `i` and `j` about their means.
     pub fn scatter(&self, i: usize, j: usize) -> f64 {
-        self.products[i * self.sums.len() + j] - self.sums[i] * self.mean(j)
-    }
-
-    pub fn mean(&self, column: usize) -> f64 {
-        self.sums[column] / self.rows.max(1) as f64
+        let mean = self.sums[j] / self.rows.max(1) as f64;
+        self.products[i * self.sums.len() + j] - self.sums[i] * mean
     }
 }
 

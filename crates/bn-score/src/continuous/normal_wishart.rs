@@ -4,7 +4,8 @@
 use std::f64::consts::PI;
 
 use super::elimination::Elimination;
-use super::{Moments, centre, standardised};
+use super::moments::dot;
+use super::{centre, standardised};
 use crate::{PriorMean, ScoreError, ScoreSettings};
 
 /// A normal-Wishart prior whose scale matrix is a multiple of the identity.
@@ -39,12 +40,20 @@ impl NormalWishart {
         Ok((values, if self.prior_mean == PriorMean::Zero { -mean } else { 0.0 }))
     }
 
-    /// An entry of the posterior scale matrix.
-    pub(super) fn posterior(&self, moments: &Moments, means: &[f64], i: usize, j: usize) -> f64 {
-        let rows = moments.rows as f64;
-        let shrinkage = rows * self.alpha_mu / (rows + self.alpha_mu);
-        let shift = (means[i] - moments.mean(i)) * (means[j] - moments.mean(j));
-        moments.scatter(i, j) + shrinkage * shift + if i == j { self.scale } else { 0.0 }
+    /// An entry of the posterior scale matrix on `rows` rows, from the columns' sums and prior means
+    /// and the sum of products of columns `i` and `j`.
+    pub(super) fn posterior(
+        &self,
+        rows: usize,
+        sums: &[f64],
+        means: &[f64],
+        (i, j): (usize, usize),
+        product: f64,
+    ) -> f64 {
+        let mean = |column: usize| sums[column] / rows.max(1) as f64;
+        let shrinkage = rows as f64 * self.alpha_mu / (rows as f64 + self.alpha_mu);
+        let shift = (means[i] - mean(i)) * (means[j] - mean(j));
+        product - sums[i] * mean(j) + shrinkage * shift + if i == j { self.scale } else { 0.0 }
     }
 
     /// The score of a child with `parents` parents, as a function of the log determinant of the
@@ -74,16 +83,36 @@ impl NormalWishart {
         pivot.ln()
     }
 
-    /// The log marginal likelihood of each column given those before it.
-    pub fn conditionals(&self, moments: &Moments, means: &[f64]) -> impl Iterator<Item = f64> {
-        let mut elimination =
-            Elimination::new(means.len(), |i, j| self.posterior(moments, means, i, j));
-        let mut log_determinant = 0.0;
-        (0..means.len()).map(move |index| {
-            let residual = elimination.residuals[index];
-            let score = self.conditional(moments.rows, index)(log_determinant, residual);
+    /// On the listed rows: the log marginal likelihood of the `given` columns together, and that of
+    /// each other column given them.
+    pub fn marginals(
+        &self,
+        rows: &[usize],
+        columns: &[&[f64]],
+        means: &[f64],
+        given: &[usize],
+    ) -> (f64, impl Iterator<Item = f64>) {
+        let count = rows.len();
+        let gathered =
+            Vec::from_iter(columns.iter().flat_map(|column| rows.iter().map(|&row| column[row])));
+        let column = |index: usize| &gathered[index * count..][..count];
+        let sums =
+            Vec::from_iter((0..columns.len()).map(|index| column(index).iter().sum::<f64>()));
+        let entry = |i, j| self.posterior(count, &sums, means, (i, j), dot(column(i), column(j)));
+        let mut elimination = Elimination::new(columns.len(), entry);
+        let (mut joint, mut log_determinant) = (0.0, 0.0);
+        for (earlier, &index) in given.iter().enumerate() {
+            joint +=
+                self.conditional(count, earlier)(log_determinant, elimination.residuals[index]);
             log_determinant += self.condition_on(&mut elimination, index);
-            score
-        })
+        }
+        let conditional = self.conditional(count, given.len());
+        (
+            joint,
+            elimination
+                .residuals
+                .into_iter()
+                .map(move |residual| conditional(log_determinant, residual)),
+        )
     }
 }
