@@ -42,9 +42,10 @@ pub fn check(dist: &Path) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let outside = Outside(folder.path());
     outside.unpack(dist)?;
-    outside.install_and_infer("from-packages", &["--path", &format!("{PROGRAM}-{VERSION}")])?;
+    let program = format!("{PROGRAM}-{VERSION}");
+    outside.install_and_infer("from-packages", &["--path", &program], &LIBRARIES)?;
     let url = format!("file://{}", root().display());
-    outside.install_and_infer("from-git", &["--git", &url, PROGRAM])?;
+    outside.install_and_infer("from-git", &["--git", &url, PROGRAM], &[])?;
 
     let count = "fn main() { assert!(bn_graph::count_dags(4) == Some(543)); }";
     outside.run_crate("on-graph", &["bn-graph"], count)?;
@@ -64,9 +65,7 @@ fn archive(name: &str) -> String {
 struct Outside<'a>(&'a Path);
 
 impl Outside<'_> {
-    /// Unpacks the packages, and lets them stand in for published ones.
     fn unpack(&self, dist: &Path) -> Result<()> {
-        let mut patches = String::from("[patch.crates-io]\n");
         for name in crates() {
             run(Command::new("tar")
                 .arg("-xzmf")
@@ -77,16 +76,18 @@ impl Outside<'_> {
                 ensure!(packaged.is_file(), "the package of {name} lacks {file}");
             }
         }
-        for name in LIBRARIES {
-            patches += &format!("{name} = {{ path = '{}/{name}-{VERSION}' }}\n", self.0.display());
-        }
-        Ok(fs::write(self.0.join("patches.toml"), patches)?)
+        Ok(())
     }
 
-    /// An unoptimised build that reuses the dependencies which the checkout has compiled.
-    fn cargo(&self, arguments: &str) -> Command {
+    /// An unoptimised build that reuses the dependencies which the checkout has compiled. The
+    /// `unpacked` packages stand in for published ones.
+    fn cargo(&self, arguments: &str, unpacked: &[&str]) -> Command {
         let mut command = cargo(arguments);
-        command.current_dir(self.0).args(["--config", "patches.toml"]);
+        command.current_dir(self.0);
+        for name in unpacked {
+            let folder = format!("{name}-{VERSION}");
+            command.arg("--config").arg(format!("patch.crates-io.{name}.path='{folder}'"));
+        }
         for name in LIBRARIES {
             command.arg("--config").arg(format!("profile.dev.package.{name}.opt-level=0"));
         }
@@ -96,9 +97,10 @@ impl Outside<'_> {
         command
     }
 
-    fn install_and_infer(&self, name: &str, source: &[&str]) -> Result<()> {
+    fn install_and_infer(&self, name: &str, source: &[&str], unpacked: &[&str]) -> Result<()> {
         let prefix = self.0.join(name);
-        run(self.cargo("install --debug --locked").args(source).arg("--root").arg(&prefix))?;
+        let mut install = self.cargo("install --debug --locked", unpacked);
+        run(install.args(source).arg("--root").arg(&prefix))?;
         let mut infer = Command::new(prefix.join("bin/bn"));
         infer.args(["infer", "--config"]).arg(root().join("examples/egfr.toml"));
         run(infer.current_dir(&prefix))?;
@@ -115,6 +117,6 @@ impl Outside<'_> {
         fs::write(folder.join("Cargo.toml"), manifest)?;
         fs::write(folder.join("src/main.rs"), main)?;
         fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
-        run(self.cargo("run").arg("--manifest-path").arg(folder.join("Cargo.toml")))
+        run(self.cargo("run", dependencies).arg("--manifest-path").arg(folder.join("Cargo.toml")))
     }
 }
