@@ -23,8 +23,8 @@ pub struct Disagreement {
 
 impl Posterior {
     /// Pools runs of one model, with the same queries and different seeds, in proportion to their
-    /// iterations. The result has converged if it meets `precision`, its chains have mixed and no
-    /// two runs disagree. The disagreements come worst first.
+    /// iterations. The result has converged if it meets `precision`, no two runs disagree, and its
+    /// chains have mixed, within each run or all together. The disagreements come worst first.
     pub fn pool(runs: &[Self], precision: f64) -> Result<(Self, Vec<Disagreement>), Error> {
         let shape =
             |run: &Self| (run.edges.nodes(), run.queries.len(), run.method == Method::Exact);
@@ -62,7 +62,9 @@ impl Posterior {
             diagnostics: None,
         };
         pooled.diagnostics = pooled.pooled_diagnostics(runs, &disagreements, precision);
-        let mixed = pooled.diagnostics.as_ref().is_none_or(Diagnostics::have_mixed);
+        // Runs stop just as their R-hat passes, so by chance alone the pool's may just fail.
+        let mixed = runs.iter().all(|run| run.converged)
+            || pooled.diagnostics.as_ref().is_none_or(Diagnostics::have_mixed);
         pooled.converged = mixed && disagreements.is_empty() && pooled.worst_mcse() <= precision;
         Ok((pooled, disagreements))
     }

@@ -20,6 +20,8 @@ pub(super) const KEPT_BATCHES: usize = 6;
 const SURVEYED: u64 = 16;
 /// The least work for each node in a batch, in estimated nanoseconds.
 const FIRST_WORK: f64 = 800.0;
+/// The turns of swapping in the iterations that it takes to visit every node.
+const SWAPS_PER_SWEEP: u64 = 8;
 /// Tempering waits for rounds of this much work, and for chains that differ by this much.
 const PATIENCE: f64 = 1e9;
 const FAR_APART: f64 = 0.5;
@@ -142,7 +144,11 @@ impl Plan {
             swaps,
             batches,
             batch_length,
-            swap_interval: if swaps == Swaps::Alternating { sweep.div_ceil(2) } else { 1 },
+            swap_interval: if swaps == Swaps::Alternating {
+                sweep.div_ceil(SWAPS_PER_SWEEP)
+            } else {
+                1
+            },
             observation_interval: sweep,
             draw_interval: sweep * sweeps.div_ceil(draws_per_batch(problem) as u64),
             survey_interval: sweep * (sweeps * batches).div_ceil(SURVEYED),

@@ -22,9 +22,23 @@ const MOST_PASSES: usize = 16;
 /// The extensions for each node in the first round, and the fewest in any other.
 const FIRST_BUDGET: usize = 10;
 const LEAST_BUDGET: usize = 4;
-/// The least share of the moves' work for edge moves; and the toggles' work over the blocks'.
-const EDGE_MOVE_SHARE: f64 = 0.3;
-const TOGGLE_SHARE: f64 = 0.3;
+
+/// How much care a rung takes over unlikely parent sets.
+struct Thoroughness {
+    /// What [`Limits::capacity`] and [`Limits::slack`] grow to.
+    capacity: f64,
+    slack: f64,
+    /// The least share of the moves' work for edge moves.
+    edge_moves: f64,
+    /// The toggles' work over the blocks'.
+    toggles: f64,
+}
+
+const COLD: Thoroughness =
+    Thoroughness { capacity: 3000.0, slack: 10.0, edge_moves: 0.3, toggles: 0.3 };
+/// A hot rung adds nothing to the estimates. It only carries graphs between modes.
+const HOT: Thoroughness =
+    Thoroughness { capacity: 600.0, slack: 6.5, edge_moves: 0.1, toggles: 0.1 };
 
 /// The block moves of one rung.
 #[derive(Serialize, Deserialize)]
@@ -87,13 +101,14 @@ impl RungTuner<'_> {
         // The more often nodes are outside their tables, the more single-edge moves matter.
         let (cost, novelty, outside) =
             (target.score().cost(), mean(|table| table.novelty), Survey::outside(&surveys));
-        let share = (EDGE_MOVE_SHARE + 2.0 * outside).min(0.8);
+        let share = (self.thoroughness().edge_moves + 2.0 * outside).min(0.8);
         let edge_work =
             300.0 + 8.0 * nodes as f64 + novelty * (cost.extensions + 2.0 * cost.single);
         let edge_moves = share / (1.0 - share) * mix.mean_work / edge_work;
         let miss = if target.extends_in_one_pass { cost.extensions } else { 4.0 * cost.single };
         let toggle_work = 60.0 + novelty * miss / 2.0;
-        let toggles = (TOGGLE_SHARE * mix.mean_work / toggle_work).min(4.0 * mix.mean_size);
+        let toggles =
+            (self.thoroughness().toggles * mix.mean_work / toggle_work).min(4.0 * mix.mean_size);
         tracing::trace!(
             power = self.heat.likelihood,
             mean_sets,
@@ -109,6 +124,10 @@ impl RungTuner<'_> {
         let choice = BlockChoice::new(mix.weights, needs.to_vec(), focus::links(&recent, needs));
         let blocks = Some(Blocks { tables, choice, typical });
         Some((Rung { heat: self.heat, edge_moves, toggles, blocks }, mix.mean_size, work))
+    }
+
+    fn thoroughness(&self) -> &Thoroughness {
+        if self.heat == Heat::COLD { &COLD } else { &HOT }
     }
 
     fn grow(
@@ -133,6 +152,7 @@ impl RungTuner<'_> {
         });
         let passes = (budget / PASS_BUDGET).clamp(1, MOST_PASSES);
 
+        let &Thoroughness { capacity, slack, .. } = self.thoroughness();
         let blank = vec![Candidates::default(); nodes];
         let mut grown = None;
         for pass in 0..passes {
@@ -140,8 +160,8 @@ impl RungTuner<'_> {
                 budget: budget / passes,
                 beam_budget: extensions((regular / 2.0).max(wide)),
                 // Short runs want small tables, and long ones want complete ones.
-                capacity: (100.0 * 1.3_f64.powi(self.round as i32)).min(3000.0) as usize,
-                slack: (5.5 + 0.35 * f64::from(self.round)).min(10.0),
+                capacity: (100.0 * 1.3_f64.powi(self.round as i32)).min(capacity) as usize,
+                slack: (5.5 + 0.35 * f64::from(self.round)).min(slack),
                 is_repeat: pass > 0,
             };
             let growth = Growth::new(weights, &current, recent, limits, rng);
