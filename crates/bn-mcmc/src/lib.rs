@@ -41,7 +41,7 @@ pub use chain::Chain;
 pub use error::Error;
 pub use exact::{Exact, Obstacle};
 pub use inference::{Checkpoint, Inference, Progress, infer};
-pub use kernel::{BlockGibbs, EdgeMoves, Kernel, Mc3, Toggles};
+pub use kernel::{BlockGibbs, CoveredEdges, EdgeMoves, Kernel, Mc3, Toggles};
 pub use posterior::{
     Diagnostics, Disagreement, Draw, Draws, EdgeProbabilities, Estimate, Mixing, Odds, Posterior,
     RankedGraph, Tempering,

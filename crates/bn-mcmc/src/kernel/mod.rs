@@ -2,6 +2,7 @@
 
 mod block_choice;
 mod block_gibbs;
+mod covered_edges;
 mod edge_moves;
 mod mc3;
 mod toggles;
@@ -10,6 +11,7 @@ pub(crate) use block_choice::{BlockChoice, MAX_BLOCK};
 pub use block_gibbs::BlockGibbs;
 pub(crate) use block_gibbs::BlockOutcome;
 use bn_graph::{Dag, Move};
+pub use covered_edges::CoveredEdges;
 pub use edge_moves::EdgeMoves;
 pub use mc3::Mc3;
 use rand::RngExt;

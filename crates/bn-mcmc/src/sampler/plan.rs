@@ -62,6 +62,7 @@ pub(super) struct Rung {
     /// Single-edge moves of each kind for each block move.
     pub edge_moves: f64,
     pub toggles: f64,
+    pub covered_edges: f64,
     /// `None` under MC3.
     pub blocks: Option<Blocks>,
 }
@@ -116,7 +117,13 @@ impl Plan {
         let (mut rungs, mut iteration_work, mut sweep) = (Vec::new(), 0.0, nodes);
         for (&heat, &source) in heats.iter().zip(&sources) {
             if settings.method == Method::Mc3 {
-                rungs.push(Rung { heat, edge_moves: 0.0, toggles: 0.0, blocks: None });
+                rungs.push(Rung {
+                    heat,
+                    edge_moves: 0.0,
+                    toggles: 0.0,
+                    covered_edges: 0.0,
+                    blocks: None,
+                });
                 iteration_work += mc3_work(problem);
                 continue;
             }

@@ -22,6 +22,9 @@ const MOST_PASSES: usize = 16;
 /// The extensions for each node in the first round, and the fewest in any other.
 const FIRST_BUDGET: usize = 10;
 const LEAST_BUDGET: usize = 4;
+/// The work of moves on covered edges over that of the blocks, and the work of one such move.
+const COVERED_SHARE: f64 = 0.3;
+const COVERED_WORK: f64 = 40.0;
 
 /// How much care a rung takes over unlikely parent sets.
 struct Thoroughness {
@@ -35,7 +38,7 @@ struct Thoroughness {
 }
 
 const COLD: Thoroughness =
-    Thoroughness { capacity: 3000.0, slack: 10.0, edge_moves: 0.3, toggles: 0.3 };
+    Thoroughness { capacity: 3000.0, slack: 10.0, edge_moves: 0.15, toggles: 0.3 };
 /// A hot rung adds nothing to the estimates. It only carries graphs between modes.
 const HOT: Thoroughness =
     Thoroughness { capacity: 600.0, slack: 6.5, edge_moves: 0.1, toggles: 0.1 };
@@ -109,6 +112,7 @@ impl RungTuner<'_> {
         let toggle_work = 60.0 + novelty * miss / 2.0;
         let toggles =
             (self.thoroughness().toggles * mix.mean_work / toggle_work).min(4.0 * mix.mean_size);
+        let covered_edges = COVERED_SHARE * mix.mean_work / COVERED_WORK;
         tracing::trace!(
             power = self.heat.likelihood,
             mean_sets,
@@ -120,10 +124,17 @@ impl RungTuner<'_> {
             "rung"
         );
 
-        let work = mix.mean_work + edge_moves * edge_work + toggles * toggle_work;
+        let work = mix.mean_work
+            + edge_moves * edge_work
+            + toggles * toggle_work
+            + covered_edges * COVERED_WORK;
         let choice = BlockChoice::new(mix.weights, needs.to_vec(), focus::links(&recent, needs));
         let blocks = Some(Blocks { tables, choice, typical });
-        Some((Rung { heat: self.heat, edge_moves, toggles, blocks }, mix.mean_size, work))
+        Some((
+            Rung { heat: self.heat, edge_moves, toggles, covered_edges, blocks },
+            mix.mean_size,
+            work,
+        ))
     }
 
     fn thoroughness(&self) -> &Thoroughness {

@@ -12,7 +12,9 @@ use super::plan::{KEPT_BATCHES, Plan};
 use crate::kernel::{BlockOutcome, MAX_BLOCK};
 use crate::target::CHAIN_CACHE_BYTES;
 use crate::tempering::Replicas;
-use crate::{BlockGibbs, Draw, EdgeMoves, Generator, Kernel, Mc3, Method, Target, Toggles};
+use crate::{
+    BlockGibbs, CoveredEdges, Draw, EdgeMoves, Generator, Kernel, Mc3, Method, Target, Toggles,
+};
 
 /// The part of a chain that a checkpoint holds.
 #[derive(Serialize, Deserialize)]
@@ -111,6 +113,9 @@ impl Worker {
                     }
                     for _ in 0..due(iteration, rung.toggles) {
                         Toggles.step(&mut walker);
+                    }
+                    for _ in 0..due(iteration, rung.covered_edges) {
+                        CoveredEdges.step(&mut walker);
                     }
                 }
                 for kernel in &mut tools.kernels[index] {

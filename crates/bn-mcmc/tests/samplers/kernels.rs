@@ -2,7 +2,9 @@
 
 use bn_graph::{Edge, Neighbourhood, ParentSet};
 use bn_mcmc::testing::chain_distance;
-use bn_mcmc::{BlockGibbs, Chain, EdgeMoves, Heat, Kernel, Mc3, Target, Toggles, Walker};
+use bn_mcmc::{
+    BlockGibbs, Chain, CoveredEdges, EdgeMoves, Heat, Kernel, Mc3, Target, Toggles, Walker,
+};
 use rand::seq::IteratorRandom;
 
 use super::{flat, small_targets, target};
@@ -50,6 +52,13 @@ fn toggles() {
     let no_data = Target::prior_only(flat(4)).unwrap();
     assert!(chain_distance(&mut Chain::new(&no_data, Toggles, 1), &no_data, 2_000_000) < TOLERANCE);
     assert_exact(1_500_000, |target| Chain::new(target, (Mc3::uniform(), (Toggles, Toggles)), 1));
+}
+
+/// They never leave an equivalence class, so they too need a partner.
+#[test]
+fn covered_edges() {
+    let kernel = || (Mc3::uniform(), (CoveredEdges, CoveredEdges));
+    assert_exact(1_500_000, |target| Chain::new(target, kernel(), 1));
 }
 
 #[test]
