@@ -137,7 +137,8 @@ impl Walker<'_> {
         margin: f64,
         confirm: impl FnOnce(&mut Self, f64) -> bool,
     ) -> bool {
-        if margin == f64::NEG_INFINITY || (margin < 0.0 && self.target.prior().is_modular()) {
+        let headroom = self.target.prior().log_global_ceiling() - self.state.log_global;
+        if margin == f64::NEG_INFINITY || margin + self.heat.prior * headroom < 0.0 {
             return false;
         }
         let kept = self.trial(changes, |walker, log_global_ratio| {

@@ -22,6 +22,11 @@ pub trait Concordance: Send + Sync {
         None
     }
 
+    /// A number that the value never exceeds. With one, most proposals are rejected unevaluated.
+    fn ceiling(&self) -> f64 {
+        f64::INFINITY
+    }
+
     /// Counters from which the value follows quickly, as they stand for a graph with no edges.
     fn counters(&self, _nodes: usize) -> Vec<i32> {
         Vec::new()

@@ -19,6 +19,7 @@ pub struct Prior {
     edge_weights: Vec<Vec<f64>>,
     /// The beliefs about the whole graph that have any strength.
     global: Vec<Belief>,
+    log_global_ceiling: f64,
 }
 
 /// The counters with which a [`Prior`] follows one changing graph.
@@ -39,6 +40,7 @@ impl Prior {
             beliefs: Vec::new(),
             edge_weights: vec![Vec::new(); nodes],
             global: Vec::new(),
+            log_global_ceiling: 0.0,
         }
     }
 
@@ -94,6 +96,11 @@ impl Prior {
                 .collect()
         };
         self.edge_weights = (0..self.nodes()).map(row).collect();
+        let ceiling = |b: &Belief| match b.log_strength > 0.0 {
+            true => b.log_strength * b.concordance().ceiling(),
+            false => f64::INFINITY,
+        };
+        self.log_global_ceiling = global.iter().map(ceiling).sum();
         self.global = global;
         self
     }
@@ -187,6 +194,12 @@ impl Prior {
         for (belief, counters) in self.global.iter().zip(&mut tally.0) {
             belief.concordance().count(counters, edge, step);
         }
+    }
+
+    /// A number that no graph's log global weight exceeds.
+    #[inline]
+    pub fn log_global_ceiling(&self) -> f64 {
+        self.log_global_ceiling
     }
 
     /// The log global weight of `graph`, whose counters are `tally`.

@@ -60,6 +60,11 @@ fn the_incremental_prior_equals_the_product_of_its_beliefs() {
             let direct: f64 =
                 beliefs.iter().map(|b| b.log_strength() * b.concordance().value(&graph)).sum();
             assert!((local + prior.log_global(&graph, &tally) - direct).abs() < 1e-9);
+            assert!(
+                beliefs
+                    .iter()
+                    .all(|b| b.concordance().value(&graph) <= b.concordance().ceiling() + 1e-12)
+            );
         }
     }
 }

@@ -73,12 +73,15 @@ impl BlockGibbs {
         &self.tables[node].0
     }
 
-    /// One move. Each chosen node adds one observation of its parents to `sums`: the exact
-    /// conditional probabilities where they are known, and otherwise its current set.
+    /// One move. Each chosen node adds one observation of its parents to `sums`.
+    ///
+    /// That is its set after the move, plus the distribution that it drew from, less the draw. The
+    /// last two cancel on average, so the mean is right under any global weight; and whenever the
+    /// draw is accepted, only the distribution is left.
     pub(crate) fn redraw(
         &self,
         walker: &mut Walker<'_>,
-        mut sums: Option<&mut EdgeSums>,
+        sums: Option<&mut EdgeSums>,
     ) -> BlockOutcome {
         let chosen = self.choice.draw(walker.rng);
         let is_tabled =
@@ -89,49 +92,53 @@ impl BlockGibbs {
             members.iter().map(|&n| self.table(n)).collect();
         let left_out = chosen.len() - members.len();
         let mut outcome = BlockOutcome { size: chosen.len(), left_out, ..Default::default() };
-        let mut observed: &[Node] = &[];
         SCRATCH.with_borrow_mut(|(block, masks)| {
             ancestor_masks(walker.graph(), &members, masks);
             block.solve(&tables, masks, Accuracy::SAMPLING, &|| false);
-            if let Some(entries) = block.draw(&tables, walker.rng) {
-                outcome.accepted = self.adopt(walker, &members, &entries);
-            }
-            if let Some(sums) = sums.as_deref_mut().filter(|_| walker.target.prior().is_modular()) {
+            let entries = block.draw(&tables, walker.rng).unwrap_or_default();
+            let changes = self.changes(walker.graph(), &members, &entries);
+            outcome.accepted = changes.is_empty() || self.adopt(walker, &changes);
+            if let Some(sums) = sums {
                 block.differentiate(&|| false);
-                for (index, &node) in members.iter().enumerate() {
-                    block.add_marginals(
-                        index,
-                        tables[index],
-                        sums.observe_table(node, tables[index]),
-                    );
+                for (index, (&node, table)) in members.iter().zip(&tables).enumerate() {
+                    block.add_marginals(index, table, sums.observe_table(node, table));
                 }
-                observed = &members;
+                for (node, drawn) in changes.iter().filter(|_| !outcome.accepted) {
+                    sums.add(*node, walker.graph().parents(*node), 1.0);
+                    sums.add(*node, drawn, -1.0);
+                }
+                for &node in chosen.iter().filter(|node| !members.contains(node)) {
+                    sums.observe(node, walker.graph().parents(node));
+                }
             }
             outcome.work = block.work() + 4.0 * masks.len() as f64;
         });
-        if let Some(sums) = sums {
-            for &node in chosen.iter().filter(|node| !observed.contains(node)) {
-                sums.observe(node, walker.graph().parents(node));
-            }
-        }
         outcome
+    }
+
+    /// The drawn `entries` that differ from the members' current sets.
+    fn changes(
+        &self,
+        graph: &Dag,
+        members: &[Node],
+        entries: &[usize],
+    ) -> SmallVec<[Change; MAX_BLOCK]> {
+        let change = |(&node, &entry): (&Node, &usize)| {
+            let drawn = || self.table(node).members(entry);
+            drawn().ne(graph.parents(node).iter().copied()).then(|| (node, drawn().collect()))
+        };
+        members.iter().zip(entries).filter_map(change).collect()
     }
 
     /// The draw is exact for the tables' weights, so only the global weight and its stand-in
     /// enter the acceptance ratio.
-    fn adopt(&self, walker: &mut Walker<'_>, members: &[Node], entries: &[usize]) -> bool {
-        let mut changes = SmallVec::<[Change; MAX_BLOCK]>::new();
-        let mut log_ratio = 0.0;
-        for (&node, &entry) in members.iter().zip(entries) {
-            let current = walker.graph().parents(node);
-            if !self.table(node).members(entry).eq(current.iter().copied()) {
-                let drawn = self.table(node).members(entry).collect();
-                log_ratio +=
-                    self.weights.stand_in(node, current) - self.weights.stand_in(node, &drawn);
-                changes.push((node, drawn));
-            }
-        }
-        changes.is_empty() || walker.accept(&changes, log_ratio)
+    fn adopt(&self, walker: &mut Walker<'_>, changes: &[Change]) -> bool {
+        let loss = |(node, drawn): &Change| {
+            self.weights.stand_in(*node, walker.graph().parents(*node))
+                - self.weights.stand_in(*node, drawn)
+        };
+        let log_ratio = changes.iter().map(loss).sum();
+        walker.accept(changes, log_ratio)
     }
 }
 

@@ -67,12 +67,17 @@ impl EdgeSums {
 
     /// Counts one observation of `node` with `parents`.
     pub fn observe(&mut self, node: Node, parents: &ParentSet) {
-        let OpenSums { count, seen, .. } = &mut self.0[node];
-        *count += 1.0;
+        self.0[node].count += 1.0;
+        self.add(node, parents, 1.0);
+    }
+
+    /// Adds `times` to the sum of each of `parents`, and counts no observation.
+    pub fn add(&mut self, node: Node, parents: &ParentSet, times: f64) {
+        let seen = &mut self.0[node].seen;
         for &parent in parents.iter() {
             match seen.binary_search_by_key(&(parent as u16), |&(other, _)| other) {
-                Ok(index) => seen[index].1 += 1.0,
-                Err(index) => seen.insert(index, (parent as u16, 1.0)),
+                Ok(index) => seen[index].1 += times,
+                Err(index) => seen.insert(index, (parent as u16, times)),
             }
         }
     }
@@ -98,7 +103,7 @@ impl EdgeSums {
             let in_table = tabled.map_or(&[][..], SetTable::candidates).iter().copied();
             for parent in in_table.chain(open.seen.drain(..).map(|(parent, _)| parent)) {
                 let sum = std::mem::take(&mut by_parent[usize::from(parent)]);
-                parents.extend((sum > NEGLIGIBLE * count).then_some((parent, sum as f32)));
+                parents.extend((sum.abs() > NEGLIGIBLE * count).then_some((parent, sum as f32)));
             }
             open.masses.clear();
             NodeSums { count, parents }

@@ -127,7 +127,7 @@ fn summarise(sums: &[f64], counts: &[f64], chains: usize) -> Summary {
     let (lowest, highest) =
         chain_means.fold((mean, mean), |(low, high), m| (low.min(m), high.max(m)));
     Summary {
-        estimate: Estimate { probability: mean.min(1.0), mcse: mcse.min(0.5) },
+        estimate: Estimate { probability: mean.clamp(0.0, 1.0), mcse: mcse.min(0.5) },
         spread: highest - lowest,
     }
 }

@@ -15,6 +15,10 @@ impl Concordance for ClassLinks {
         self.value_from(graph, &counters_for(self, graph))
     }
 
+    fn ceiling(&self) -> f64 {
+        self.0.len() as f64
+    }
+
     fn counters(&self, _: usize) -> Vec<i32> {
         vec![0; self.0.len()]
     }

@@ -26,6 +26,10 @@ impl Concordance for InDegree {
         penalty(largest_in_degree(graph), self.limit)
     }
 
+    fn ceiling(&self) -> f64 {
+        0.0
+    }
+
     fn counters(&self, nodes: usize) -> Vec<i32> {
         vec![0; 2 * nodes]
     }

@@ -23,4 +23,8 @@ impl Concordance for Feature {
     fn value(&self, graph: &Dag) -> f64 {
         f64::from(self.holds(graph))
     }
+
+    fn ceiling(&self) -> f64 {
+        1.0
+    }
 }

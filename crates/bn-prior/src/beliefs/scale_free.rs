@@ -18,6 +18,10 @@ impl Concordance for ScaleFree {
         self.value_from(graph, &counters_for(self, graph))
     }
 
+    fn ceiling(&self) -> f64 {
+        1.0
+    }
+
     fn counters(&self, nodes: usize) -> Vec<i32> {
         let mut counters = vec![0; 3 * nodes + 1];
         counters[nodes] = nodes as i32;
