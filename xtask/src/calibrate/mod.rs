@@ -142,3 +142,15 @@ fn summarise(label: &str, outcomes: &[Outcome]) -> (f64, f64) {
     }
     (coverage, largest_error)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Eleven parents happen to fit one node, but only while its strongest neighbour is its child.
+    #[test]
+    fn a_large_set_behind_a_strong_neighbour_is_found() {
+        let outcome = solve(&Problem::new(21).unwrap(), 1).unwrap();
+        assert!(outcome.converged && outcome.largest_error < LARGEST_ERROR);
+    }
+}

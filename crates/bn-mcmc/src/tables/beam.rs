@@ -13,13 +13,15 @@ use crate::Stop;
 
 /// A search ends at a size whose best set is this far below the best so far, in log weight.
 const DEEPEST_VALLEY: f64 = 40.0;
+/// A parent that adds this much log weight on its own would crowd all others out of a beam.
+const STRONG: f64 = 15.0;
 /// The most parents that a search adds to the required ones.
 const MOST_ADDED: usize = 24;
 const WIDEST: usize = 100_000;
 
-/// Searches from the small sets up and, if a valley stops that, from a large set down. Each does
-/// about `budget` extensions' work. Returns whether the beams had room for every set that they met,
-/// or `None` if it was stopped.
+/// Searches from the small sets up, and from large sets down. Each search does about `budget`
+/// extensions' work. Returns whether the beams had room for every set that they met, or `None` if it
+/// was stopped.
 pub(super) fn beam_search(
     search: &mut Search<'_>,
     required: &ParentSet,
@@ -28,28 +30,53 @@ pub(super) fn beam_search(
     stop: Stop<'_>,
 ) -> Option<bool> {
     let room = room.min(MOST_ADDED).min(search.candidates.len());
-    let mut beam = Beam { sets: vec![required.clone()], best: f64::MIN, budget, is_complete: true };
+    let mut rising = Beam::new(required.clone(), f64::MIN, budget);
+    let valley = ascend(search, &mut rising, room, stop)?;
+    let mut is_complete = rising.is_complete;
+
     let mut singles = Vec::new();
+    search.extend(required, |node, weight| singles.push((weight, node)));
+    singles.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut descend_from = |singles: &[(f64, Node)], best: f64, last, search: &mut Search<'_>| {
+        let strongest = singles.iter().take(room).map(|&(_, node)| node);
+        let mut beam = Beam::new(strongest.chain(required.iter().copied()).collect(), best, budget);
+        descend(search, &mut beam, required, last, stop)?;
+        is_complete &= beam.is_complete;
+        Some(())
+    };
+    if let Some(size) = valley {
+        descend_from(&singles, rising.best, size, search)?;
+    }
+    // A strong neighbour outweighs every large set, but not when it is the node's child.
+    let alone = search.consider(required);
+    let strong = singles.partition_point(|&(weight, _)| weight > alone + STRONG);
+    if strong > 0 {
+        descend_from(&singles[strong..], alone, 1, search)?;
+    }
+    Some(is_complete)
+}
+
+/// Adds up to `room` parents, and returns the number at which a valley stopped that, if one did.
+fn ascend(
+    search: &mut Search<'_>,
+    beam: &mut Beam,
+    room: usize,
+    stop: Stop<'_>,
+) -> Option<Option<usize>> {
     for added in 1..=room {
         // The small sizes matter most, and most searches end before the large ones.
         let width = beam.budget.checked_div((room - added).min(4)).map_or(0, |width| width.max(1));
         let in_reach = beam.advance(width, ParentSet::with, stop, |base, offer| {
             let name = digest(base);
             search.extend(base, |node, weight| {
-                singles.extend((added == 1).then_some((weight, node)));
                 offer(node, weight, name.wrapping_add(member_digest(node)));
             });
         })?;
         if !in_reach {
-            singles.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let strongest = singles.iter().take(room).map(|&(_, node)| node);
-            beam.sets = vec![strongest.chain(required.iter().copied()).collect()];
-            beam.budget = budget;
-            descend(search, &mut beam, required, added, stop)?;
-            break;
+            return Some(Some(added));
         }
     }
-    Some(beam.is_complete)
+    Some(None)
 }
 
 /// Removes parents from the one set in `beam` until only `last` optional ones are left.
@@ -90,6 +117,10 @@ struct Beam {
 }
 
 impl Beam {
+    fn new(start: ParentSet, best: f64, budget: usize) -> Self {
+        Self { sets: vec![start], best, budget, is_complete: true }
+    }
+
     /// Moves on to the best `width` neighbours. `neighbours` offers each as the node that `change`
     /// adds or removes, with the weight and the digest. Returns whether the best is within reach.
     fn advance(
