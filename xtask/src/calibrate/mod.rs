@@ -147,10 +147,13 @@ fn summarise(label: &str, outcomes: &[Outcome]) -> (f64, f64) {
 mod tests {
     use super::*;
 
-    /// Eleven parents happen to fit one node, but only while its strongest neighbour is its child.
+    /// Eleven parents happen to fit X0, but only while its strongest neighbour is its child. The
+    /// exact method, too slow for a test, gives X2 -> X0 a probability of 0.95.
     #[test]
     fn a_large_set_behind_a_strong_neighbour_is_found() {
-        let outcome = solve(&Problem::new(21).unwrap(), 1).unwrap();
-        assert!(outcome.converged && outcome.largest_error < LARGEST_ERROR);
+        let settings = SamplerSettings { method: Method::Gibbs, ..Default::default() };
+        let posterior = infer(&Problem::new(21).unwrap().target, &[], &settings).unwrap();
+        let found = posterior.edges.get(bn_graph::Edge::new(2, 0)).probability;
+        assert!(posterior.converged && (found - 0.95).abs() < LARGEST_ERROR, "{found}");
     }
 }
