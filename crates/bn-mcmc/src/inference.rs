@@ -10,8 +10,13 @@ use crate::exact::ExactRun;
 use crate::sampler::{Problem, Sampler, SamplerState};
 use crate::{Error, Exact, Kernel, Method, Posterior, SamplerSettings, Stop, Target};
 
-/// `auto` takes the exact method up to this estimate in seconds.
+/// `auto` takes the exact method at once up to this estimate in seconds.
 const CHEAP: f64 = 6.0;
+/// Above that, it first gives the sampler this share of the estimate.
+const TRIAL: f64 = 0.2;
+/// Unlike a sampler, a sum that is cut short has nothing to show, so it must fit in this share of
+/// the time limit.
+const AFFORDABLE: f64 = 0.7;
 
 /// The posterior of `target` and the probability of each query. It runs until it has converged or
 /// has met a limit in `settings`, on the current rayon thread pool.
@@ -28,6 +33,8 @@ pub fn infer(
 pub struct Inference {
     problem: Problem,
     stage: Stage,
+    /// The estimated seconds of sampling after which the exact method takes over.
+    patience: f64,
 }
 
 enum Stage {
@@ -78,21 +85,15 @@ impl Inference {
             settings: settings.clone(),
             extras: Vec::new(),
         };
-        let exact = match settings.method {
-            Method::Exact => Exact::estimated_seconds(target).map(|_| true)?,
-            // Unlike a sampler, a sum that is cut short has nothing to show.
-            Method::Auto if settings.temperatures.is_none() => Exact::estimated_seconds(target)
-                .is_ok_and(|seconds| seconds <= CHEAP.min(0.7 * settings.max_time)),
-            _ => false,
-        };
+        let patience = patience(target, settings)?;
         let stage = match checkpoint.0 {
             Some(state) if settings.method != Method::Exact => {
                 Stage::Sampling(Box::new(Sampler::resume(&problem, state)?))
             }
-            _ if exact => Stage::Exact(None),
+            _ if patience == 0.0 => Stage::Exact(None),
             _ => Stage::Sampling(Box::new(Sampler::new(&problem))),
         };
-        Ok(Self { problem, stage })
+        Ok(Self { problem, stage, patience })
     }
 
     /// Adds a kernel of your own, which every chain then steps once an iteration at every
@@ -109,6 +110,13 @@ impl Inference {
     /// leave everything as it was if they heed it.
     pub fn step(&mut self, stop: Stop<'_>) -> Progress {
         match &mut self.stage {
+            Stage::Sampling(sampler) if sampler.is_overdue(&self.problem, self.patience) => {
+                // The sampler's estimates stand until the sum is done.
+                if let Ok(run) = ExactRun::new(&self.problem, stop) {
+                    self.stage = Stage::Exact(Some(Box::new(run)));
+                }
+                Progress::default()
+            }
             Stage::Sampling(sampler) => sampler.step(&self.problem, stop),
             Stage::Exact(Some(run)) => run.draw_more(&self.problem),
             Stage::Exact(run @ None) => {
@@ -144,4 +152,19 @@ impl Inference {
             Stage::Exact(_) => None,
         })
     }
+}
+
+fn patience(target: &Target, settings: &SamplerSettings) -> Result<f64, Error> {
+    let affordable = |seconds: &f64| *seconds <= AFFORDABLE * settings.max_time;
+    Ok(match settings.method {
+        Method::Exact => Exact::estimated_seconds(target).map(|_| 0.0)?,
+        Method::Auto if settings.temperatures.is_none() => {
+            match Exact::estimated_seconds(target).ok().filter(affordable) {
+                Some(..=CHEAP) => 0.0,
+                Some(seconds) => TRIAL * seconds,
+                None => f64::INFINITY,
+            }
+        }
+        _ => f64::INFINITY,
+    })
 }

@@ -13,7 +13,7 @@ use crate::Error;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
-    /// `exact` where that is cheap, and otherwise `gibbs`.
+    /// `exact` where that is cheap or `gibbs` proves slower, and otherwise `gibbs`.
     #[default]
     Auto,
     /// Sums over all graphs.

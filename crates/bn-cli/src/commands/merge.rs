@@ -8,7 +8,7 @@ use bn_mcmc::{Disagreement, Posterior};
 
 use super::flags::OutFlags;
 use super::{Status, conclude, say, warn};
-use crate::run::{Run, is_exact};
+use crate::run::Run;
 use crate::{Error, Model};
 
 const MOST_NAMED: usize = 5;
@@ -67,11 +67,7 @@ impl Args {
                     return refusal(other, &format!("both used seed {seed}; give each its own"));
                 }
             }
-            let posterior = run.posterior()?;
-            if posteriors.first().is_some_and(|first| is_exact(first) != is_exact(&posterior)) {
-                return refusal(&self.dirs[0], "one of them is exact, so use that one alone");
-            }
-            posteriors.push(posterior);
+            posteriors.push(run.posterior()?);
         }
         Ok((posteriors, seeds.into_keys().collect()))
     }

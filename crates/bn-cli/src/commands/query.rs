@@ -55,8 +55,11 @@ impl Args {
         let parse = |text| Feature::parse(text, &run.model.variables).map(|parsed| (text, parsed));
         let (first, second) =
             (parse(&self.expression)?, self.over.as_deref().map(parse).transpose()?);
-        let exact = is_exact(&posterior).then(|| Exact::new(&run.model.target, &|| false));
-        let exact = exact.transpose()?;
+        let target = &run.model.target;
+        let mut features = std::iter::once(&first).chain(&second).map(|(_, feature)| feature);
+        let is_summed =
+            is_exact(&posterior) && features.any(|feature| Exact::can_sum(target.prior(), feature));
+        let exact = is_summed.then(|| Exact::new(target, &|| false)).transpose()?;
         let ask = |question| Answer::new(question, &run.model, &posterior, exact.as_ref());
         let (answer, over) = (ask(first)?, second.map(ask).transpose()?);
         let odds = over.as_ref().map(|over| match (answer.log_probability, over.log_probability) {

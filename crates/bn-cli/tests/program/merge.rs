@@ -5,7 +5,7 @@ const SAMPLE: &str = "--method gibbs --no-report";
 #[test]
 fn merged_runs_are_more_precise_and_can_be_asked_and_merged_again() {
     let bench = Bench::new();
-    bench.run("infer t.csv --out exact", 0);
+    bench.run("infer t.csv --seed 4 --out exact", 0);
     for seed in 1..=3 {
         bench.write(&format!("{seed}.csv"), bench.bytes("t.csv"));
         bench.run(&format!("infer {seed}.csv {SAMPLE} --seed {seed} --out {seed}"), 0);
@@ -17,6 +17,8 @@ fn merged_runs_are_more_precise_and_can_be_asked_and_merged_again() {
     assert!(error("all") < error("1").max(error("2")).max(error("3")));
     let (merged, exact) = (bench.edges("all"), bench.edges("exact"));
     assert!(merged.iter().all(|(edge, probability)| (probability - exact[edge]).abs() < 0.03));
+    bench.run("merge all exact --out mixed", 0);
+    assert_eq!(bench.edges("mixed"), exact);
     bench.run("query all 'A ~> D'", 0);
     assert_mentions(&bench.run("resume all", 2), &["merged run"]);
     assert_mentions(&bench.run("merge all 2 --out twice", 2), &["seed 2"]);
@@ -37,7 +39,6 @@ fn other_models_and_repeated_seeds_are_refused() {
         ("t.csv --seed 2 --max-parents 1", "differ in the prior"),
         ("t.csv --seed 2 --config belief.toml", "differ in the beliefs"),
         ("t.csv --seed 2 --config query.toml", "differ in the queries"),
-        ("t.csv --seed 2", "is exact"),
     ] {
         bench.run(&format!("infer {flags} --no-report --out second --force"), 0);
         assert_mentions(&bench.run("merge first second --out o", 2), &[reason]);

@@ -119,8 +119,13 @@ impl Exact {
         }
     }
 
-    /// The log probability of `feature`, accurate however small, or `None` if it has no exact
-    /// form here: it mentions a path, or very many edges, and there are too many graphs to list.
+    /// Whether `feature` has an exact probability under `prior`. It has none if it mentions a path,
+    /// or very many edges, and there are too many graphs to list.
+    pub fn can_sum(prior: &Prior, feature: &Feature) -> bool {
+        Enumeration::work(prior).is_some() || feature.cases(prior.nodes(), MAX_CASES).is_some()
+    }
+
+    /// The log probability of `feature`, accurate however small, if [`Self::can_sum`] it.
     pub fn log_probability(&self, feature: &Feature, stop: Stop<'_>) -> Result<Option<f64>, Error> {
         let cases = feature.cases(self.prior.nodes(), MAX_CASES);
         let (Solution::Factored(_), Some(cases)) = (&self.solution, cases) else {

@@ -25,11 +25,15 @@ impl Posterior {
     /// Pools runs of one model, with the same queries and different seeds, in proportion to their
     /// iterations. The result has converged if it meets `precision`, no two runs disagree, and its
     /// chains have mixed, within each run or all together. The disagreements come worst first.
+    /// If some runs are exact, the others add nothing.
     pub fn pool(runs: &[Self], precision: f64) -> Result<(Self, Vec<Disagreement>), Error> {
-        let shape =
-            |run: &Self| (run.edges.nodes(), run.queries.len(), run.method == Method::Exact);
+        let shape = |run: &Self| (run.edges.nodes(), run.queries.len());
         let first = runs.first().filter(|first| runs.iter().all(|run| shape(run) == shape(first)));
         let first = first.ok_or(Error::OtherModel)?;
+        let exact = || runs.iter().filter(|run| run.method == Method::Exact);
+        if (1..runs.len()).contains(&exact().count()) {
+            return Self::pool(&Vec::from_iter(exact().cloned()), precision);
+        }
         let length =
             |run: &Self| run.diagnostics.as_ref().map_or(1, |d| d.iterations.max(1)) as f64;
         let total: f64 = runs.iter().map(length).sum();

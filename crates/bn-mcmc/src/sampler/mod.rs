@@ -63,6 +63,8 @@ pub(crate) struct SamplerState {
     /// Iterations of each chain in this round, and in all.
     position: u64,
     iterations: u64,
+    /// The estimated nanoseconds that all chains have run.
+    work: f64,
     /// The largest standard error at the last look, and the iteration of that look.
     last_look: Option<(f64, u64)>,
 }
@@ -96,7 +98,15 @@ impl Sampler {
             .collect();
         Self::from_state(
             problem,
-            SamplerState { rng, workers, plan: None, position: 0, iterations: 0, last_look: None },
+            SamplerState {
+                rng,
+                workers,
+                plan: None,
+                position: 0,
+                iterations: 0,
+                work: 0.0,
+                last_look: None,
+            },
         )
     }
 
@@ -127,13 +137,10 @@ impl Sampler {
 
     /// Tunes for the next round, or runs a slice of this one.
     pub fn step(&mut self, problem: &Problem, stop: Stop<'_>) -> Progress {
-        let left = |state: &SamplerState| {
-            problem.settings.iterations.unwrap_or(u64::MAX).saturating_sub(state.iterations)
-        };
-        if !self.converged && left(&self.state) > 0 {
+        if !self.is_finished(problem) {
             match &self.state.plan {
                 Some(plan) if self.state.position < plan.round_length() => {
-                    self.run_slice(problem, left(&self.state))
+                    self.run_slice(problem, self.iterations_left(problem))
                 }
                 _ => self.start_round(problem, stop),
             }
@@ -142,8 +149,21 @@ impl Sampler {
             iterations: self.state.iterations,
             worst_mcse: self.state.last_look.map(|(worst, _)| worst),
             temperatures: self.state.plan.as_ref().map_or(1, |plan| plan.rungs.len()),
-            finished: self.converged || left(&self.state) == 0,
+            finished: self.is_finished(problem),
         }
+    }
+
+    /// Whether it has run for this many estimated seconds without finishing.
+    pub fn is_overdue(&self, problem: &Problem, seconds: f64) -> bool {
+        self.state.work * 1e-9 >= seconds && !self.is_finished(problem)
+    }
+
+    fn is_finished(&self, problem: &Problem) -> bool {
+        self.converged || self.iterations_left(problem) == 0
+    }
+
+    fn iterations_left(&self, problem: &Problem) -> u64 {
+        problem.settings.iterations.unwrap_or(u64::MAX).saturating_sub(self.state.iterations)
     }
 
     fn start_round(&mut self, problem: &Problem, stop: Stop<'_>) {
@@ -209,8 +229,9 @@ impl Sampler {
     }
 
     fn run_slice(&mut self, problem: &Problem, left: u64) {
-        let SamplerState { workers, plan: Some(plan), position, iterations, last_look, .. } =
-            &mut self.state
+        let SamplerState {
+            workers, plan: Some(plan), position, iterations, work, last_look, ..
+        } = &mut self.state
         else {
             return;
         };
@@ -225,6 +246,7 @@ impl Sampler {
         });
         *position += count;
         *iterations += count;
+        *work += (count * workers.len() as u64) as f64 * plan.iteration_work;
         if closes {
             self.estimates = None;
             // Within a round the error falls by a third at most, unless a chain comes unstuck.

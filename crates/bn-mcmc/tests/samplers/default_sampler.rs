@@ -1,7 +1,11 @@
 //! The self-tuning sampler: its answers, its verdicts and its repeatability.
 
+use std::sync::Arc;
+
+use bn_graph::ParentSet;
 use bn_mcmc::testing::edge_error;
 use bn_mcmc::{Exact, Inference, Method, Posterior, SamplerSettings, infer};
+use bn_score::{Cost, LocalScore};
 
 use super::*;
 
@@ -146,4 +150,37 @@ fn one_or_two_variables_give_a_result() {
         let posterior = infer(&target, &[], &settings(method)).unwrap();
         assert!(posterior.converged && edge_error(&posterior, &target) < 0.012);
     }
+}
+
+/// A score that claims to be slow, so that the exact method does not look cheap.
+struct Slow(Target);
+
+impl LocalScore for Slow {
+    fn nodes(&self) -> usize {
+        self.0.nodes()
+    }
+
+    fn score(&self, node: usize, parents: &ParentSet) -> f64 {
+        self.0.score().score(node, parents)
+    }
+
+    fn cost(&self) -> Cost {
+        Cost { single: 7e5, ..self.0.score().cost() }
+    }
+}
+
+#[test]
+fn auto_turns_to_the_exact_method_if_sampling_is_slower() {
+    let prior = || Prior::new(11, Timing::Static, Base::Sparse);
+    let target = Target::new(Arc::new(Slow(target(30, prior()))), prior()).unwrap();
+    let run = |precision| {
+        infer(&target, &[], &SamplerSettings { precision, ..Default::default() }).unwrap()
+    };
+    let runs = [run(0.05), run(1e-6)];
+    assert_eq!(
+        runs.each_ref().map(|run| (run.method, run.converged)),
+        [(Method::Gibbs, true), (Method::Exact, true)]
+    );
+    let (pooled, _) = Posterior::pool(&runs, 1e-6).unwrap();
+    assert!(pooled.converged && largest_error(&pooled, &target) < 1e-12);
 }
