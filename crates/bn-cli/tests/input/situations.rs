@@ -13,6 +13,36 @@ fn different_text_in_every_row_is_labels() {
 }
 
 #[test]
+fn a_first_column_that_counts_the_rows_is_labels() {
+    let table = lines("No.,a", 12, |row| format!("{},{}.5", row + 1, row % 5));
+    assert_eq!(read(&table, "").description.names(), ["a"]);
+    assert_eq!(read(&table, "continuous = ['No.']").description.names(), ["No.", "a"]);
+}
+
+#[test]
+fn statistics_below_the_samples_are_left_out() {
+    let clean = "mouse,a\nMax,0.5\nm2,1.5\nm3,4.5\n";
+    for footer in ["Average,2.2\n", "\nMean,2.2\nSD,2.1\nn,3\n", "Total:,6.5\nMedian,1.5\n"] {
+        assert_eq!(read(format!("{clean}{footer}"), "").table, read(clean, "").table);
+    }
+    let turned =
+        read("mouse,Max,m2,m3,Mean,SEM\na,0.5,1.5,4.5,2.2,1.2\n", "variables_in_rows = true");
+    assert_eq!(turned.table, read(clean, "").table);
+    mentions(turned.description, "from column 5 on: \"mean\", \"sem\"");
+    assert_eq!(read(format!("{clean}SD,2.5\n"), "").table.rows(), 4);
+    assert_eq!(read("grade,a\naverage,0.5\ngood,1.5\ngood,2.5\naverage,3.5\n", "").table.rows(), 4);
+}
+
+#[test]
+fn joined_files_are_read_as_one() {
+    let (header, body) = ("\"a\",\"b\"\n", "on,off\noff,off\non,on\n");
+    let joined = read(format!("{header}{body}\u{feff}{header}{body}"), "");
+    assert_eq!(joined.table, read(format!("{header}{body}{body}"), "").table);
+    mentions(joined.description, "the names recur on line 5");
+    refuses(format!("{body}{body}"), "", "looks like data");
+}
+
+#[test]
 fn constant_columns_are_named_and_kept_out_of_the_table() {
     let data = read("a,same,tied\n1,7,5\n2,7,5\n3,7,1\n", "median_split = true");
     assert_eq!(data.description.names(), ["a", "same", "tied"]);
@@ -145,6 +175,7 @@ fn interventions_are_names_or_column_numbers() {
         let data = read(table(cells), "interventions = 'do'");
         let forced: Vec<_> = data.table.columns().iter().map(|column| &column.forced[..]).collect();
         assert_eq!((forced, data.table.rows()), (vec![&[1, 3][..], &[3]], 5));
+        mentions(data.description, "forced: \"p38 a\" (2 rows), \"MEK\" (1 row)");
     }
     refuses(table(["", "MEKK", "", "", ""]), "interventions = 'do'", "did you mean \"MEK\"");
 }
@@ -158,6 +189,14 @@ fn time_courses_are_ordered_and_averaged() {
     let steps = [0, 2].map(|before| Transition { before, after: before + 1 });
     assert_eq!(data.table.transitions().unwrap(), steps);
     refuses("s,t,a\nx,1,on\nx,1,off\nx,2,on\n", COURSE, "tells replicates apart to `series`");
+}
+
+#[test]
+fn doubtful_series_are_named() {
+    refuses("s,t,a\n1.1,0,0.5\n1.1,5,1.5\n1.10,0,2.5\n", COURSE, "\"1.10\" and \"1.1\"");
+    refuses("s,t,a\nx,0 min,0.5\nx,5 min,1.5\n", COURSE, "is not a time");
+    let baseline = read("s,t,a\nrest,0,0.5\nx,5,1.5\nx,10,2.5\n", COURSE);
+    mentions(baseline.description, "1 row in a series with one time point");
 }
 
 #[test]

@@ -98,6 +98,12 @@ impl fmt::Display for Description {
                 self.left_out.iter().map(|out| format!("{:?} ({})", out.column, out.reason));
             write!(f, "\nnot variables: {}", abridge(columns))?;
         }
+        let forced = self.variables.iter().filter(|variable| variable.forced_rows > 0);
+        let forced =
+            abridge(forced.map(|v| format!("{:?} ({})", v.name, count(v.forced_rows, "row"))));
+        if !forced.is_empty() {
+            write!(f, "\nforced: {forced}")?;
+        }
         for (label, messages) in [("note", &self.notes), ("warning", &self.warnings)] {
             const SHOWN: usize = 8;
             messages

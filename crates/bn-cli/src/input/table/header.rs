@@ -1,9 +1,10 @@
 //! Finding the line of names.
 
+use super::labels::all_different;
 use super::{DataSettings, Description, TableProblem};
 use crate::input::names::count;
 use crate::input::number::Notation;
-use crate::input::records::{Record, Records};
+use crate::input::records::{Record, Records, clean};
 
 /// The names of a file's columns.
 pub(super) struct Header {
@@ -72,7 +73,9 @@ impl Header {
         let rising = numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b);
         let like_data = |(at, name): (usize, &String)| {
             number(name).is_some_and(|number| number.fract() != 0.0 || number < 0.0)
-                || body.iter().any(|record| record.lossy(at) == *name)
+                || body
+                    .iter()
+                    .any(|record| record.lossy(at) == *name && !self.is_repeated_by(record))
         };
         let beside_a_label = usize::from(numbers.len() > 1);
         let mut cells = named().skip(beside_a_label).peekable();
@@ -86,6 +89,19 @@ impl Header {
             ));
         }
         Ok(())
+    }
+
+    /// Whether a row holds the names again, as where two files were joined. Numbers, and a lone
+    /// name, could as well be values.
+    pub fn is_repeated_by(&self, record: &Record) -> bool {
+        let same = |(cell, name): (&[u8], &String)| {
+            clean(cell)
+                .is_some_and(|cell| cell.trim_start_matches('\u{feff}').trim_matches('"') == name)
+        };
+        record.cells.len() == self.names.len()
+            && record.cells.iter().zip(&self.names).all(same)
+            && self.names.iter().filter(|name| name.contains(char::is_alphabetic)).count() > 1
+            && all_different(self.names.iter().filter(|name| !name.is_empty()))
     }
 
     /// Checks that a row has a cell under each name, and nothing beyond the header.

@@ -105,6 +105,11 @@ fn warn_of_slips(name: &str, levels: &[String], numbers: usize, description: &mu
         ));
     }
     for word in words.iter().take(MAX_LEVELS) {
+        if numbers == 0 && ["?", ".", "--", "n.a.", "n.d.", "missing"].contains(&&*fold(word)) {
+            description.warnings.push(format!(
+                "{name:?} has {word:?} as a level; if it means no value, list it in `missing`"
+            ));
+        }
         let bare = word.trim_end_matches(['.', ',', ';']);
         if bare != word && words.iter().any(|other| other == bare) {
             description.warnings.push(format!("{name:?} has both {bare:?} and {word:?} as levels"));

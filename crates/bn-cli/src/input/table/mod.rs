@@ -3,6 +3,7 @@
 mod cells;
 mod description;
 mod finish;
+mod footer;
 mod header;
 mod interventions;
 mod labels;

@@ -69,6 +69,12 @@ pub enum TableProblem {
     LabelMismatch { place: String, label: String },
     #[error("{place}: {name} (a cell names the forced variables, or is empty, none or 0)")]
     UnknownTarget { place: String, name: UnknownName },
+    #[error("{place}: {cell:?} is not a time; write a plain number, without a unit or prefix")]
+    NotATime { place: String, cell: String },
+    #[error(
+        "{place}: {second:?} and {first:?} are the same number; spell them alike if they are one series, or add a letter if they are two"
+    )]
+    SameSeries { place: String, first: String, second: String },
     #[error("`series` needs `time`, the column of times")]
     SeriesWithoutTime,
     #[error(

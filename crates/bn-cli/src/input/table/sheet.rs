@@ -4,12 +4,12 @@ use bn_graph::matches_pattern;
 use hashbrown::{HashMap, HashSet};
 
 use super::cells::Cells;
+use super::footer::Footer;
 use super::header::Header;
 use super::{
     DataSettings, Description, MAX_CELLS, MAX_ROWS, MAX_VARIABLES, MAX_VARIED_CELLS, TableProblem,
 };
-use crate::input::names::Index;
-use crate::input::number::Notation;
+use crate::input::names::{Index, abridge, list};
 use crate::input::records::{Record, Records, clean};
 use crate::input::{ReadProblem, UnknownName};
 
@@ -69,10 +69,13 @@ impl Sheet {
         let places = Places { rows: Vec::new(), turned: settings.variables_in_rows };
         let mut sheet = Self { names: Vec::new(), columns: Vec::new(), places };
         let mut chooser = Chooser::new(settings);
-        let mut totals = Vec::new();
+        let (mut footer, mut repeats) = (Footer::default(), Vec::new());
         if settings.variables_in_rows {
             let extent = header.names.iter().rposition(|name| !name.is_empty()).unwrap_or(0);
             sheet.places.rows = (2..=extent as u64 + 1).collect();
+            for (row, label) in header.names[1..=extent].iter().enumerate() {
+                footer.see_label(row, label);
+            }
             let labels = header.names[..=extent].iter().collect();
             let labels = Record { line: header.line, cells: labels };
             if header.line > 0 {
@@ -88,21 +91,29 @@ impl Sheet {
             if settings.skip_lines.contains(&record.line) {
                 return Ok(());
             }
+            if header.is_repeated_by(record) {
+                repeats.push(record.line.to_string());
+                return Ok(());
+            }
             header.check_width(record)?;
             if settings.variables_in_rows {
                 sheet.push_turned(record, &mut chooser)?;
             } else {
-                if is_total(record) {
-                    totals.push(sheet.rows());
-                }
+                footer.see_record(sheet.rows(), record);
                 sheet.push_row(record)?;
             }
             if sheet.is_too_large() { Err(TableProblem::TooLarge) } else { Ok(()) }
         })?;
-        if sheet.rows() > 2 && totals == [sheet.rows() - 1] {
-            let place = sheet.places.row(totals[0]);
-            description.notes.push(format!("{place} holds totals, and is left out"));
-            sheet.keep(&(0..totals[0]).collect::<Vec<_>>());
+        if !repeats.is_empty() {
+            let lines = abridge(repeats.into_iter());
+            description.notes.push(format!("the names recur on line {lines}, and are read once"));
+        }
+        let statistics = footer.names(sheet.rows());
+        if !statistics.is_empty() {
+            let samples = sheet.rows() - statistics.len();
+            let (place, names) = (sheet.places.row(samples), list(statistics));
+            description.notes.push(format!("left out as statistics, from {place} on: {names}"));
+            sheet.keep(&Vec::from_iter(0..samples));
         }
         sheet.check_names(settings)?;
         Ok(sheet)
@@ -197,17 +208,6 @@ impl Sheet {
             self.places.keep(rows);
         }
     }
-}
-
-/// Whether a row is "Total" or the like, followed by nothing but numbers.
-fn is_total(record: &Record) -> bool {
-    const WORDS: [&[u8]; 5] = [b"total", b"totals", b"grand total", b"sum", b"mean"];
-    let number = |at| {
-        let cell = record.lossy(at).replace(',', ".");
-        cell.is_empty() || Notation::PLAIN.parse(&cell).is_some()
-    };
-    WORDS.iter().any(|word| record.cells[0].trim_ascii().eq_ignore_ascii_case(word))
-        && (1..record.cells.len()).all(number)
 }
 
 /// Names and patterns, to test one name at a time.

@@ -38,12 +38,25 @@ impl Timeline {
         let times = &sheet.column("time", name)?.cells;
         let mut keys = vec![Vec::new(); sheet.rows()];
         for name in &settings.series {
+            let mut spellings = BTreeMap::new();
             for (row, cell) in sheet.column("series", name)?.cells.iter().enumerate() {
                 keys[row].push(match lexicon.meaning(cell) {
                     Meaning::Missing => {
                         return Err(TableProblem::NoTime(sheet.places.cell(row, name)));
                     }
-                    Meaning::Number(number) if cell.contains(['.', ',']) => number.to_string(),
+                    Meaning::Number(number) if cell.contains(['.', ',']) => {
+                        // 1.10 may be a dose of 1.1, or the tenth course of the first batch.
+                        let first = *spellings.entry(number.to_bits()).or_insert(cell);
+                        if first != cell && number.fract() != 0.0 {
+                            let (first, second) = (first.into(), cell.into());
+                            return Err(TableProblem::SameSeries {
+                                place: sheet.places.cell(row, name),
+                                first,
+                                second,
+                            });
+                        }
+                        number.to_string()
+                    }
                     _ => fold(cell),
                 });
             }
@@ -55,7 +68,7 @@ impl Timeline {
                 Meaning::Number(time) => courses.entry(key).or_default().push((time, row)),
                 Meaning::Missing => return Err(TableProblem::NoTime(place())),
                 Meaning::Text => {
-                    return Err(TableProblem::NotANumber { place: place(), cell: shorten(cell) });
+                    return Err(TableProblem::NotATime { place: place(), cell: shorten(cell) });
                 }
             }
         }
@@ -127,6 +140,15 @@ impl Timeline {
             description
                 .notes
                 .push(format!("{lost} left out, to or from a time point with missing values"));
+        }
+        let courses = self.points.chunk_by(|a, b| a.series == b.series);
+        let lone: usize =
+            courses.filter(|course| course.len() == 1).map(|course| course[0].rows.len()).sum();
+        if lone > 0 {
+            let lone = count(lone, "row");
+            description.warnings.push(format!(
+                "{lone} in a series with one time point, so in no transition; copy a shared baseline into each series"
+            ));
         }
         if jumps > 0 {
             let jumps = count(jumps, "transition");

@@ -154,7 +154,8 @@ impl Reading<'_> {
                 && 2 * present().count() > self.cells.rows()
         };
         let whole = || self.meanings.iter().filter_map(|is| is.number()).all(|x| x.fract() == 0.0);
-        if guess && labels::is_identifier(&self.name) && whole() && different() {
+        let is_identifier = labels::is_identifier(&self.name) && whole() && different();
+        if guess && (is_identifier || first && self.counts_the_rows()) {
             return Ok(Role::Labels);
         }
         let Some(text) = self.meanings.iter().position(|&meaning| meaning == Meaning::Text) else {
@@ -170,6 +171,15 @@ impl Reading<'_> {
         }
         self.kind = Some(Kind::Categorical);
         Ok(Role::Variable)
+    }
+
+    /// Whether the cells run 1, 2, 3 or 0, 1, 2, for longer than codes for categories would.
+    fn counts_the_rows(&self) -> bool {
+        let numbers = || self.meanings.iter().map(|meaning| meaning.number());
+        self.meanings.len() == self.cells.rows().max(FEW_LEVELS + 1)
+            && [0, 1]
+                .iter()
+                .any(|&start| numbers().zip(start..).all(|(x, n)| x == Some(f64::from(n))))
     }
 
     /// Whether the text in this column is a fault, and not a level like the "3+" in 1, 2, 3+.
