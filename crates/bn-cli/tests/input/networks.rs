@@ -32,6 +32,12 @@ fn each_format_gives_its_edges() {
         (".txt", "RAF MEK ERK1\nRAF 0 2.5 0\nMEK 0 0 -1\nERK1 0 0 0\n", weighted),
         (".csv", "a;b;w\nRAF;MEK;2,5\nMEK;ERK1;-1\n", weighted),
         (".csv", "RAF,MEK,2.5\nMEK,ERK1,-1\nRAF,MEK,1\n", weighted),
+        (".csv", "Substrate,Kinase,pmid\nMEK,RAF,123\nERK1,MEK,456\n", chain),
+        (".csv", "Target gene,Transcription factor\nMEK,RAF\nERK1,MEK\n", chain),
+        (".sif", "MEK <- RAF\nMEK -> ERK1\n", chain),
+        (".sif", "RAF -- MEK\n", "RAF>MEK 1, MEK>RAF 1"),
+        (".csv", "from,to,score\nRAF,MEK,800\nMEK,ERK1,200\n", "RAF>MEK 1, MEK>ERK1 0.25"),
+        (".csv", "from,to,weight\nRAF,MEK,20\n", "RAF>MEK 20"),
         (".csv", "from,to\nMEK,MEK\n", "MEK>MEK 1"),
         (".sif", "RAF\tpp\tMEK\n", "RAF>MEK 1, MEK>RAF 1"),
         (".tsv", "#node1\tnode2\tcombined_score\nRAF\tMEK\t0.9\n", "RAF>MEK 0.9, MEK>RAF 0.9"),
@@ -56,7 +62,8 @@ fn a_name_can_stand_for_several_variables() {
     let content = "from,to\nMAP2K1,MAPK\nMAPK,JUN\n";
     let found = matched(".csv", content, "MAP2K1 = ['MEK']\nMAPK = ['ERK*']").unwrap();
     assert_eq!(edges(&found), "MEK>ERK1 1, MEK>ERK2 1");
-    mentions(found, "1 of 2 edges matched, giving 2 ordered pairs; not in the file: \"RAF\"");
+    mentions(&found, "1 of 2 edges matched, giving 2 ordered pairs, such as \"MEK\" -> \"ERK1\"");
+    mentions(found, "not in the file: \"RAF\"");
     mentions(matched(".csv", content, "").unwrap_err(), "none of its 2 edges");
     mentions(matched(".csv", content, "MAPK = ['MEKK']").unwrap_err(), "did you mean \"MEK\"");
 }

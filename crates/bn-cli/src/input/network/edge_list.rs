@@ -5,19 +5,31 @@ use crate::input::names::Index;
 use crate::input::number::Notation;
 
 /// Names for the two ends, best first, in lower case and without punctuation.
-const ENDS: [[&str; 2]; 11] = [
+const ENDS: [[&str; 2]; 7] = [
     ["sourcegenesymbol", "targetgenesymbol"],
     ["preferrednamea", "preferrednameb"],
     ["from", "to"],
-    ["source", "target"],
-    ["parent", "child"],
-    ["regulator", "target"],
-    ["tf", "target"],
     ["node1", "node2"],
     ["protein1", "protein2"],
     ["gene1", "gene2"],
     ["genea", "geneb"],
 ];
+/// Names that tell an end by its role, and so pair freely.
+const CAUSES: [&str; 11] = [
+    "source",
+    "parent",
+    "regulator",
+    "tf",
+    "transcriptionfactor",
+    "kinase",
+    "enzyme",
+    "upstream",
+    "cause",
+    "ligand",
+    "sourcegene",
+];
+const EFFECTS: [&str; 8] =
+    ["target", "child", "targetgene", "substrate", "downstream", "effect", "receptor", "gene"];
 const WEIGHTS: [&str; 6] =
     ["weight", "combinedscore", "score", "confidence", "probability", "strength"];
 const RELATIONS: [&str; 4] = ["interaction", "relation", "type", "sign"];
@@ -29,7 +41,9 @@ fn find(header: &[String], name: &str) -> Option<usize> {
 
 /// The columns of the parents and the children, if this is a header that names them.
 pub(super) fn known_ends(header: &[String]) -> Option<[usize; 2]> {
-    ENDS.iter().find_map(|[from, to]| Some([find(header, from)?, find(header, to)?]))
+    let any = |names: &[&str]| names.iter().find_map(|name| find(header, name));
+    let paired = ENDS.iter().find_map(|[from, to]| Some([find(header, from)?, find(header, to)?]));
+    paired.or_else(|| Some([any(&CAUSES)?, any(&EFFECTS)?]))
 }
 
 pub(super) struct EdgeList {
@@ -40,6 +54,8 @@ pub(super) struct EdgeList {
     weight: Option<usize>,
     /// Whether nothing names the weights as such, so that they may be signs.
     may_be_signs: bool,
+    /// Whether the user or the header calls them weights, and not scores of unknown scale.
+    are_literal: bool,
     relation: Option<usize>,
     /// OmniPath's flag.
     is_directed: Option<usize>,
@@ -93,6 +109,7 @@ impl EdgeList {
             ends: [from.unwrap_or(default_from), to.unwrap_or(default_to)],
             weight: weight.or(numbers.then_some(2)),
             may_be_signs: weight.is_none(),
+            are_literal: settings.weight.is_some() || find(&first, "weight").is_some(),
             relation: RELATIONS
                 .iter()
                 .find_map(|name| find(&first, name))
@@ -127,6 +144,8 @@ impl Layout for EdgeList {
                 .is_directed
                 .map(cell)
                 .is_some_and(|flag| flag == "0" || flag.eq_ignore_ascii_case("false"));
+        let is_reversed = self.relation.map(cell) == Some(sif::REVERSED);
+        let [from, to] = if is_reversed { [to, from] } else { [from, to] };
         network.add(from, to, weight, undirected)
     }
 
@@ -138,6 +157,9 @@ impl Layout for EdgeList {
         // STRING's bulk files give its scores in thousandths.
         if self.from_string && network.links.iter().any(|link| link.weight > 1.0) {
             network.links.iter_mut().for_each(|link| link.weight /= 1000.0);
+        }
+        if !self.are_literal {
+            network.rescale();
         }
         Ok(())
     }

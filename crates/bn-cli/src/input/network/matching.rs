@@ -31,6 +31,8 @@ pub struct Matched {
     pub edges: Vec<WeightedEdge>,
     /// Whether the file gives weights.
     pub weighted: bool,
+    /// What the file's scores were divided by, if they were too large to be weights.
+    pub divisor: Option<f64>,
     /// The edges that the file lists.
     pub listed: usize,
     /// Those of them whose ends are both variables.
@@ -43,6 +45,15 @@ impl fmt::Display for Matched {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (listed, pairs) = (count(self.listed, "edge"), count(self.edges.len(), "ordered pair"));
         write!(f, "{} of {listed} matched, giving {pairs}", self.matched)?;
+        if let Some(WeightedEdge { from, to, weight }) = self.edges.first() {
+            write!(f, ", such as {from:?} -> {to:?}")?;
+            if self.weighted {
+                write!(f, " with weight {weight:.3}")?;
+            }
+        }
+        if let Some(divisor) = self.divisor {
+            write!(f, "; scores divided by the largest, {divisor}")?;
+        }
         if !self.absent_variables.is_empty() {
             write!(f, "; not in the file: {}", list(&self.absent_variables))?;
         }
@@ -98,6 +109,7 @@ impl Network {
         Ok(Matched {
             edges: weights.into_iter().map(edge).collect(),
             weighted: self.weighted,
+            divisor: self.divisor,
             listed: self.links.len(),
             matched,
             absent_variables: absent.map(|variable| names[variable].clone()).collect(),

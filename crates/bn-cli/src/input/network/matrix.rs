@@ -61,6 +61,7 @@ impl Layout for Matrix {
 
     fn finish(&self, network: &mut Network) -> Result<(), NetworkProblem> {
         network.drop_signs();
+        network.rescale();
         let square = self.offset == 1 || self.rows == self.names.len();
         if square { Ok(()) } else { Err(NetworkProblem::NotSquare(self.header)) }
     }

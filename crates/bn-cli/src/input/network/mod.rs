@@ -20,6 +20,8 @@ use super::{DecimalMark, FileError, ReadProblem, UnknownName};
 
 /// The most edges in one file. All of STRING's human network has about 14 million.
 const MAX_EDGES: usize = 50_000_000;
+/// Numbers larger than this are scores on a scale of their own.
+const LARGEST_WEIGHT: f64 = 10.0;
 
 /// Overrides for the guesses about a network file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -99,6 +101,7 @@ pub struct Network {
     nodes: HashMap<String, u32>,
     links: Vec<Link>,
     weighted: bool,
+    divisor: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -149,8 +152,13 @@ fn read(path: &Path, settings: &NetworkSettings) -> Result<Network, NetworkProbl
         NetworkFormat::Sif => Box::new(sif::Sif::new(&sample[0])),
         NetworkFormat::Matrix => Box::new(matrix::Matrix::new(&sample, notation)),
     };
-    let mut network =
-        Network { path: path.into(), nodes: HashMap::new(), links: Vec::new(), weighted: false };
+    let mut network = Network {
+        path: path.into(),
+        nodes: HashMap::new(),
+        links: Vec::new(),
+        weighted: false,
+        divisor: None,
+    };
     records.try_for_each(|record| {
         let row = (record.line, record.texts()?);
         if row.1[0].starts_with('#') { Ok(()) } else { layout.read(&row, &mut network) }
@@ -204,6 +212,15 @@ impl Network {
         });
         self.links.push(Link { from, to, weight, undirected });
         if self.links.len() > MAX_EDGES { Err(NetworkProblem::TooLarge) } else { Ok(()) }
+    }
+
+    /// A weight is a power of the strength, so scores such as 0 to 100 would be hard constraints.
+    fn rescale(&mut self) {
+        let largest = self.links.iter().map(|link| link.weight.abs()).fold(0.0, f64::max);
+        if largest > LARGEST_WEIGHT {
+            self.links.iter_mut().for_each(|link| link.weight /= largest);
+            self.divisor = Some(largest);
+        }
     }
 
     /// Numbers that are all 1 or -1 say activation or inhibition, not how likely an edge is.

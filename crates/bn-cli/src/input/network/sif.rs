@@ -4,9 +4,19 @@ use super::{Layout, Network, NetworkProblem, Row, edge_list};
 use crate::input::number::Notation;
 
 /// Relations without a direction, from Cytoscape and Pathway Commons.
-const UNDIRECTED: [&str; 6] =
-    ["pp", "interacts", "interacts with", "interacts-with", "in-complex-with", "neighbor-of"];
-const DIRECTED: [&str; 13] = [
+const UNDIRECTED: [&str; 8] = [
+    "--",
+    "<->",
+    "pp",
+    "interacts",
+    "interacts with",
+    "interacts-with",
+    "in-complex-with",
+    "neighbor-of",
+];
+pub(super) const REVERSED: &str = "<-";
+const DIRECTED: [&str; 14] = [
+    REVERSED,
     "1",
     "-1",
     "+1",
@@ -57,7 +67,9 @@ impl Layout for Sif {
             [] | [_] => Ok(()),
             [source, relation, targets @ ..] if !source.is_empty() && !targets.is_empty() => {
                 targets.iter().try_for_each(|target| {
-                    network.add(source, target, 1.0, is_undirected(relation))
+                    let [from, to] =
+                        if relation == REVERSED { [target, source] } else { [source, target] };
+                    network.add(from, to, 1.0, is_undirected(relation))
                 })
             }
             _ => Err(NetworkProblem::Incomplete(*line)),
