@@ -1,9 +1,8 @@
 //! How the check of beliefs fits into a run: its share of the time, and what is kept of it.
 
 use bn_graph::{Edge, Feature, Timing};
-use bn_mcmc::check::{Check, Checker, MAX_AUTO_STRENGTH, SweepPoint};
+use bn_mcmc::check::{Check, Checker, SweepPoint};
 use bn_mcmc::{EdgeProbabilities, Generator, Inference, Method, Posterior, SamplerSettings, Stop};
-use bn_prior::Strength;
 use bn_score::{Column, ScoreKind, Table};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -17,8 +16,6 @@ use crate::{Error, Model};
 const PRECISION: f64 = 0.05;
 /// In passing, the check may take this many seconds, or half the run's time if that is more.
 const LEAST_SECONDS: f64 = 5.0;
-/// Choosing strengths may take this share of the time limit.
-const CHOOSING_SHARE: f64 = 0.3;
 
 /// What is known of a run's beliefs.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -57,35 +54,6 @@ pub fn consensus(edges: &EdgeProbabilities, timing: Timing) -> impl Iterator<Ite
         let (forward, backward) = (estimate.probability, backward.unwrap_or(0.0));
         (forward + backward >= 0.5 && (forward, edge.to) > (backward, edge.from)).then_some(edge)
     })
-}
-
-/// Replaces every `strength = "auto"` by its value, and returns lines that say so. The run's seed
-/// plays no part, so that runs with different seeds share a model and can be merged.
-pub fn choose_strengths(model: &mut Model, clock: &Clock) -> Result<Vec<String>, Error> {
-    let beliefs = &model.config.beliefs;
-    let auto =
-        Vec::from_iter((0..beliefs.len()).filter(|&b| beliefs[b].strength == Strength::Auto));
-    if auto.is_empty() {
-        return Ok(Vec::new());
-    }
-    let seconds = CHOOSING_SHARE * (Clock::deadline(model) - clock.elapsed());
-    let settings = SamplerSettings { seed: 0, ..settings(model, seconds) };
-    let mut checker = Checker::new(&model.target, &[], &settings, &|| false)?;
-    let (mut prior, mut lines) = (model.target.prior().clone(), Vec::new());
-    for (&index, strength) in auto.iter().zip(checker.fit(&auto)?) {
-        let (belief, strength) = (&mut model.config.beliefs[index], (strength * 1e4).round() / 1e4);
-        belief.strength = Strength::Fixed(strength);
-        prior = prior.with_log_strength(index, strength.ln());
-        let remark = match strength {
-            _ if !checker.is_settled() => "the best found before time ran out; raise `--max-time`",
-            1.0 => "no greater strength has more evidence",
-            MAX_AUTO_STRENGTH => "the cap",
-            _ => "the highest evidence",
-        };
-        lines.push(format!("belief {:?}: chose strength {strength} ({remark})", belief.name()));
-    }
-    model.target = model.target.with_prior(prior)?;
-    Ok(lines)
 }
 
 /// The check that follows a finished run with beliefs, in what is left of its time.
@@ -161,7 +129,7 @@ fn beliefs<'a>(
 }
 
 /// Whatever sampler the run used, the check takes the quickest route.
-fn settings(model: &Model, seconds: f64) -> SamplerSettings {
+pub(crate) fn settings(model: &Model, seconds: f64) -> SamplerSettings {
     SamplerSettings {
         method: Method::Auto,
         precision: PRECISION,

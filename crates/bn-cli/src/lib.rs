@@ -22,6 +22,7 @@ pub mod config;
 mod error;
 pub mod export;
 pub mod figure;
+mod fit;
 pub mod input;
 mod model;
 pub mod output;
@@ -30,4 +31,5 @@ pub mod run;
 
 pub use config::Config;
 pub use error::Error;
+pub use fit::Fit;
 pub use model::Model;

@@ -10,7 +10,7 @@ use bn_score::ScoreKind;
 
 use crate::config::ConfigError;
 use crate::input::{Dataset, Kind, Matched, TableProblem, read_scores, read_table};
-use crate::{Config, Error};
+use crate::{Config, Error, Fit};
 
 /// A config with its files read and its names looked up.
 #[derive(Clone)]
@@ -27,6 +27,8 @@ pub struct Model {
     pub target: Target,
     /// The config's queries, in order.
     pub queries: Vec<Feature>,
+    /// The strengths that were chosen from the data.
+    pub fit: Fit,
 }
 
 impl Model {
@@ -95,7 +97,7 @@ impl Model {
             }
             error => Error::from(error),
         })?;
-        Ok(Self { config, dataset, networks, variables, target, queries })
+        Ok(Self { config, dataset, networks, variables, target, queries, fit: Fit::default() })
     }
 
     /// The nodes that were forced in some row.
@@ -104,14 +106,19 @@ impl Model {
         (0..columns.len()).filter(|&node| !columns[node].forced.is_empty()).collect()
     }
 
-    /// What was read from the table and the network files, in lines.
+    /// What was read from the table and the network files, and the strengths chosen, in lines.
     pub fn input_lines(&self) -> Vec<String> {
         let table = self.dataset.description.to_string();
         let networks = self.config.beliefs.iter().zip(&self.networks);
         let networks = networks.filter_map(|(belief, network)| {
             Some(format!("belief {:?}: {}", belief.name(), network.as_ref()?))
         });
-        table.lines().map(String::from).chain(networks).collect()
+        table
+            .lines()
+            .map(String::from)
+            .chain(networks)
+            .chain(self.fit.lines(&self.config))
+            .collect()
     }
 }
 

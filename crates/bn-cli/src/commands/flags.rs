@@ -8,7 +8,7 @@ use bn_score::ScoreKind;
 use serde::Deserialize;
 use serde::de::{IntoDeserializer, value};
 
-use crate::run::Folder;
+use crate::run::{Folder, shell_word};
 use crate::{Config, Error};
 
 /// The table and the model.
@@ -37,6 +37,14 @@ fn base(name: &str) -> Result<Base, value::Error> {
 impl ModelFlags {
     /// The config file, if any, with these flags applied.
     pub fn config(&self) -> Result<Config, Error> {
+        if let Some(path) =
+            self.data.as_ref().filter(|path| path.extension() == Some("toml".as_ref()))
+        {
+            let path = shell_word(path);
+            return Err(Error::Usage(format!(
+                "{path} is a config, not a table: use `--config {path}`"
+            )));
+        }
         let mut config = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
         config.data.path = self.data.clone().or(config.data.path);
         config.score.kind = self.score.or(config.score.kind);

@@ -36,13 +36,13 @@ impl Args {
 
         let mut model = Model::load(config)?;
         tracing::info!(seconds = clock.elapsed(), "read the input");
-        let chosen = check::choose_strengths(&mut model, clock)?;
+        model.choose_strengths(clock)?;
         let inference = Inference::new(&model.target, &model.queries, &model.config.sampler)?;
         // Only input that is known to be good may touch the folder.
         let (folder, seeds) = (self.out.create()?, vec![model.config.sampler.seed]);
         let run = Run::create(model, folder, seeds)?;
         say(run.model.input_lines().join("\n"))?;
-        chosen.iter().try_for_each(say)?;
+
         tracing::info!(seconds = clock.elapsed(), "stored the model");
 
         let posterior = run.drive(inference, clock, self.limits.checkpoint_every)?;

@@ -33,7 +33,8 @@ impl Args {
         config.sampler.precision = self.precision.unwrap_or(config.sampler.precision);
         config.sampler.check()?;
         config.report.skip = self.out.no_report;
-        let (pooled, disagreements) = Posterior::pool(&posteriors, config.sampler.precision)?;
+        let (mut pooled, disagreements) = Posterior::pool(&posteriors, config.sampler.precision)?;
+        pooled.converged &= !model.fit.is_cut_short;
 
         let run = Run::create(model, self.out.create()?, seeds)?;
         run.save_posterior(&pooled)?;

@@ -26,6 +26,12 @@ impl Args {
                 self.dir.display()
             )));
         }
+        if run.model.fit.is_cut_short {
+            let advice = run.advice();
+            return Err(Error::Usage(format!(
+                "its search for strengths ran out of time. {advice}"
+            )));
+        }
         // A damaged posterior is about to be computed again.
         let earlier = run.stored_posterior().ok().flatten();
         let has_ended = self.dir.join("summary.json").exists();

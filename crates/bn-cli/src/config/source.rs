@@ -43,7 +43,16 @@ impl Source {
                 beliefs.and_then(|all| all.iter().find(|b| Some(b.span()) == error.span()));
             let message = error.message();
             let span = belief.and_then(|belief| culprit(belief, message)).or(error.span());
-            self.show(span, &(message.to_owned() + &suggestion(message, belief.is_some())))
+            let is_belief = root
+                .as_ref()
+                .and_then(|root| root.get_ref().get("belief"))
+                .is_some_and(|value| Some(value.span()) == span);
+            let advice = match (message.ends_with("expected a sequence"), is_belief) {
+                (true, true) => "; write [[belief]], in double brackets".into(),
+                (true, false) => "; write a list, in square brackets".into(),
+                (false, _) => suggestion(message, belief.is_some()),
+            };
+            self.show(span, &format!("{message}{advice}"))
         })
     }
 

@@ -36,6 +36,9 @@ impl Findings<'_> {
         };
         let listed = if has_result(posterior) { GRAPHS } else { 0 };
         let graphs = posterior.draws.most_probable(listed, posterior.log_total);
+        let flattered =
+            model.fit.lines(config).map(|line| line + ", which flatters its Bayes factor");
+        let warnings = description.warnings.iter().cloned().chain(flattered);
         RunReport {
             title: title.unwrap_or_else(|| "Posterior network".into()),
             subtitle: format!(
@@ -47,7 +50,7 @@ impl Findings<'_> {
             ),
             stamp: config.report.stamp.clone(),
             verdict: self.verdict(),
-            warnings: description.warnings.iter().cloned().chain(self.check_warning()).collect(),
+            warnings: warnings.chain(self.check_warning()).collect(),
             edges: self.edges(),
             classes,
             queries: self.queries().map(query).collect(),

@@ -24,6 +24,7 @@ struct Summary<'a> {
     stamp: Option<&'a str>,
     score: Option<ScoreKind>,
     seeds: &'a [u64],
+    fitted_beliefs: Vec<&'a str>,
     data_fingerprint: String,
     precision: f64,
     largest_mcse: f64,
@@ -64,6 +65,13 @@ impl Findings<'_> {
             stamp: config.report.stamp.as_deref(),
             score: config.score.kind,
             seeds: &run.seeds,
+            fitted_beliefs: run
+                .model
+                .fit
+                .beliefs
+                .iter()
+                .map(|&index| config.beliefs[index].name())
+                .collect(),
             data_fingerprint: format!("crc32:{:08x}", run.data_fingerprint),
             precision: config.sampler.precision,
             largest_mcse: if has_result(posterior) { posterior.worst_mcse() } else { 0.5 },

@@ -28,6 +28,9 @@ impl Findings<'_> {
                 "There is no result: the run stopped before {when}, and its numbers are placeholders."
             ));
         }
+        if self.run.model.fit.is_cut_short {
+            return Some("The search for `auto` strengths ran out of time.".into());
+        }
         let precision = self.run.model.config.sampler.precision;
         let edges = self.in_doubt().iter().map(|&edge| self.show(edge));
         let queries = self.queries().filter(|(.., estimate)| estimate.mcse > precision);

@@ -65,6 +65,7 @@ impl Run {
             self.folder.make_durable()?;
         }
         let mut posterior = inference.posterior();
+        posterior.converged &= !self.model.fit.is_cut_short;
         if posterior.method != Method::Exact && has_result(&posterior) {
             self.save_checkpoint(&inference)?;
         } else if self.model.config.sampler.method == Method::Exact {

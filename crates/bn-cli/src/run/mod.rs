@@ -15,13 +15,13 @@ use serde::Serialize;
 
 use crate::check::Checked;
 use crate::input::{Dataset, Matched};
-use crate::{Config, Error, Model};
+use crate::{Config, Error, Fit, Model};
 
 /// The version of the run folder's layout and of `summary.json`.
 pub const FORMAT_VERSION: u32 = 1;
 
-/// The config as TOML, the table, the edges of each belief's file, and the seeds.
-type StoredModel = (String, Dataset, Vec<Option<Matched>>, Vec<u64>);
+/// The config as TOML, the table, the edges of each belief's file, the fitted strengths, and the seeds.
+type StoredModel = (String, Dataset, Vec<Option<Matched>>, Fit, Vec<u64>);
 
 /// A model and its folder.
 pub struct Run {
@@ -48,10 +48,10 @@ impl Run {
     /// The run in `folder`, rebuilt without the files that it first read.
     pub fn open(folder: Folder) -> Result<Self, Error> {
         let stored: Option<StoredModel> = sealed::read(&folder, MODEL, 0)?;
-        let (config, dataset, networks, seeds) =
+        let (config, dataset, networks, fit, seeds) =
             stored.ok_or_else(|| FolderError::NotARun(folder.path().into()))?;
         let config = Config::parse(&config, &folder.path().join(CONFIG))?;
-        Ok(Self::new(Model::new(config, dataset, networks)?, folder, seeds))
+        Ok(Self::new(Model { fit, ..Model::new(config, dataset, networks)? }, folder, seeds))
     }
 
     /// The run at `path`, for reading only.
@@ -68,9 +68,9 @@ impl Run {
 
     /// Stores the model. Only `[sampler]` and `[report]` may have changed since it was last stored.
     pub fn save_model(&self) -> Result<(), Error> {
-        let Model { config, dataset, networks, .. } = &self.model;
+        let Model { config, dataset, networks, fit, .. } = &self.model;
         let config = config.to_toml();
-        let stored = (&config, dataset, networks, &self.seeds);
+        let stored = (&config, dataset, networks, fit, &self.seeds);
         self.folder.write_state(MODEL, &sealed::seal(MODEL, 0, &stored), None)?;
         self.folder.write_text(CONFIG, &config)
     }
@@ -129,7 +129,10 @@ impl Run {
 
     /// What to do if the run is unfinished.
     pub fn advice(&self) -> String {
-        if self.is_merged() {
+        if self.model.fit.is_cut_short {
+            "Run `bn infer` again with a longer `--max-time`, or give each belief a strength."
+                .into()
+        } else if self.is_merged() {
             "Continue the runs with `bn resume`, or add more, and merge them again.".into()
         } else {
             format!("Continue with: bn resume {}", shell_word(self.folder.path()))

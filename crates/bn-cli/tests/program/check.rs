@@ -64,6 +64,12 @@ fn an_automatic_strength_is_recorded_and_shared_by_all_seeds() {
         config["belief"][0]["strength"].as_float().unwrap()
     });
     assert!(first > 1.0 && first == second, "{first} and {second}");
+    assert_eq!(bench.summary("s1")["fitted_beliefs"], serde_json::json!(["in-degree"]));
+    bench.run("report s1", 0);
+    assert_mentions(&bench.text("s1/report.html"), &["flatters its Bayes factor"]);
+
+    bench.run("infer --config c.toml --max-time 1e-9 --out cut", 3);
+    assert_mentions(&bench.run("resume cut", 2), &["ran out of time", "longer `--max-time`"]);
 }
 
 #[test]

@@ -5,7 +5,8 @@ use super::*;
 #[test]
 fn mistakes_point_at_their_line() {
     let belief = "[[belief]]\nkind = 'scale-free'\n[[belief]]\nkind = 'edges'\n";
-    let cases: [(&str, &str, usize, &[&str]); 19] = [
+    let cases: [(&str, &str, usize, &[&str]); 20] = [
+        ("", "[belief]\nkind = 'scale-free'", 1, &["[[belief]]"]),
         ("", "[sampler]\nprecison = 0.1", 2, &["did you mean `precision`"]),
         ("", "\n[priors]", 2, &["did you mean `prior`"]),
         ("", "[score]\nkind = 'bdue'", 2, &["did you mean `bdeu`"]),
@@ -20,7 +21,7 @@ fn mistakes_point_at_their_line() {
         ("", "\n\nx = ", 3, &[]),
         (belief, "likely = [\n'A -> B',\n'A -> Cc']", 7, &["did you mean \"C\""]),
         (belief, "likley = ['A -> B']", 5, &["did you mean `likely`"]),
-        (belief, "likely = 'A -> B'", 5, &["expected a sequence"]),
+        (belief, "likely = 'A -> B'", 5, &["square brackets"]),
         (belief, "likely = ['A -> B']\nstrenght = 2", 6, &["did you mean `strength`"]),
         (belief, "likely = ['A -> B']\nstrength = 0.5", 6, &["at least 1"]),
         (belief, "file = { path = 'n.csv', wieght = 'w' }", 5, &["did you mean `weight`"]),
@@ -33,6 +34,7 @@ fn mistakes_point_at_their_line() {
         assert_mentions(&said, &[&format!("c.toml:{line}:")]);
         assert_mentions(&said, parts);
     }
+    assert_mentions(&bench.run("infer c.toml", 2), &["--config c.toml"]);
     assert!(!bench.has("bn-run"));
 }
 
