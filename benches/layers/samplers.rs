@@ -1,7 +1,9 @@
 //! Each kernel and the exact method, on the synthetic experiment's table under a flat prior.
 
 use bn_graph::{Node, ParentSet, Timing};
-use bn_mcmc::{BlockGibbs, Chain, EdgeMoves, Exact, Heat, Kernel, Mc3, Target, Toggles};
+use bn_mcmc::{
+    BlockGibbs, Chain, CoveredEdges, EdgeMoves, Exact, Heat, Kernel, Mc3, Target, Toggles,
+};
 use bn_prior::{Base, Prior};
 use bn_score::ScoreSettings;
 use criterion::measurement::WallTime;
@@ -26,6 +28,7 @@ pub fn kernels(criterion: &mut Criterion) {
     bench(group, "mc3", Mc3::uniform());
     bench(group, "mc3-prior-based", Mc3::prior_based(4.0));
     bench(group, "toggles", Toggles);
+    bench(group, "covered-edges", CoveredEdges);
     bench(group, "edge-moves", EdgeMoves::default());
     let target = target();
     let sets = Vec::from_iter((0..target.nodes()).map(|node| best_sets(&target, node)));
