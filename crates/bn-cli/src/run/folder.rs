@@ -67,7 +67,9 @@ pub enum FolderError {
     NoResult(PathBuf),
     #[error("{0} is damaged, or belongs to another run; {fix}", fix = repair(.0))]
     Damaged(PathBuf),
-    #[error("{0} was written by the version of bn in its first line; use that, or run again")]
+    #[error(
+        "{0} has a format that this bn cannot read; use the version named in its first line, or a later one"
+    )]
     OtherVersion(PathBuf),
 }
 

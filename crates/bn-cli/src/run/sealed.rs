@@ -8,9 +8,10 @@ use serde::de::DeserializeOwned;
 use super::{FORMAT_VERSION, Folder, FolderError};
 use crate::Error;
 
-/// Postcard does not describe itself, so only the version that wrote a file can read it.
-fn heading() -> String {
-    format!("bn {} format {FORMAT_VERSION}\n", env!("CARGO_PKG_VERSION"))
+/// Postcard does not describe itself, so any change to a stored type needs a new format version,
+/// and a migration from the old one.
+fn format_mark() -> String {
+    format!("format {FORMAT_VERSION}, ")
 }
 
 pub(super) fn encode(value: &impl Serialize, bytes: Vec<u8>) -> Vec<u8> {
@@ -26,7 +27,8 @@ fn checksum(name: &str, owner: u32, bytes: &[u8]) -> [u8; 4] {
 }
 
 pub(super) fn seal(name: &str, owner: u32, value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = encode(value, heading().into_bytes());
+    let heading = format!("{}bn {}\n", format_mark(), env!("CARGO_PKG_VERSION"));
+    let mut bytes = encode(value, heading.into_bytes());
     bytes.extend(checksum(name, owner, &bytes));
     bytes
 }
@@ -46,7 +48,8 @@ pub(super) fn read<T: DeserializeOwned>(
         Some((content, &sum)) if sum == checksum(name, owner, content) => content,
         _ => return Err(FolderError::Damaged(path).into()),
     };
-    let body = content.strip_prefix(heading().as_bytes());
+    let marked = content.strip_prefix(format_mark().as_bytes());
+    let body = marked.and_then(|rest| rest.splitn(2, |&byte| byte == b'\n').nth(1));
     let value = body.and_then(|body| postcard::from_bytes(body).ok());
     Ok(Some(value.ok_or(FolderError::OtherVersion(path))?))
 }

@@ -80,3 +80,27 @@ fn no_run_file_causes_a_panic_or_a_wrong_answer() {
         bench.write(&path, good);
     }
 }
+
+/// The stored runs, on simulated data, stand for those that users have kept: never write them again.
+#[test]
+fn runs_of_every_released_format_open_whole() {
+    let bench = Bench::new();
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/program/format-1");
+    for run in ["checked", "unfinished"] {
+        for file in fs::read_dir(stored.join(run)).unwrap().map(Result::unwrap) {
+            let name = file.file_name().into_string().unwrap();
+            bench.write(&format!("{run}/{name}"), fs::read(file.path()).unwrap());
+        }
+    }
+    let (edges, beliefs) = (bench.text("checked/edges.csv"), bench.text("checked/beliefs.csv"));
+    bench.run("report checked", 0);
+    assert_eq!(
+        (bench.text("checked/edges.csv"), bench.text("checked/beliefs.csv")),
+        (edges, beliefs)
+    );
+    assert!(bench.has("checked/sweep.csv"));
+
+    assert!(!bench.run("resume unfinished", 0).contains("damaged"));
+    let (resumed, exact) = (bench.edges("unfinished"), bench.edges("checked"));
+    assert!(resumed.iter().all(|(edge, probability)| (probability - exact[edge]).abs() < 0.05));
+}
