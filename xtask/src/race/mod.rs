@@ -179,10 +179,12 @@ fn chart(case: &Case, entries: [(&str, Option<&Entry>); 2]) -> Chart {
         let points = |ladder: &Ladder| {
             Vec::from_iter(ladder.rungs.iter().map(|&(t, e)| (t, e.clamp(0.01, 1.0))))
         };
-        entry
-            .into_iter()
-            .flat_map(|entry| &entry.ladders)
-            .map(move |ladder| Series::line(name, points(ladder)).thin())
+        entry.into_iter().flat_map(|entry| &entry.ladders).map(move |ladder| {
+            match ladder.rungs.len() {
+                1 => Series::scatter(name, points(ladder)),
+                _ => Series::line(name, points(ladder)).thin(),
+            }
+        })
     });
     Chart::new(
         Axis::log("CPU seconds").range(0.001, 300.0),
