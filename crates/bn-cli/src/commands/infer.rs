@@ -42,7 +42,6 @@ impl Args {
         let (folder, seeds) = (self.out.create()?, vec![model.config.sampler.seed]);
         let run = Run::create(model, folder, seeds)?;
         say(run.model.input_lines().join("\n"))?;
-
         tracing::info!(seconds = clock.elapsed(), "stored the model");
 
         let posterior = run.drive(inference, clock, self.limits.checkpoint_every)?;

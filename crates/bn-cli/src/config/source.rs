@@ -37,16 +37,13 @@ impl Source {
         toml::from_str(&self.text).map_err(|error| {
             // Serde buffers a belief to find its kind, and so blames the whole of it.
             let root = self.root();
-            let beliefs = root.as_ref().and_then(|root| root.get_ref().get("belief"));
-            let beliefs = beliefs.and_then(|beliefs| beliefs.get_ref().as_array());
+            let entry = root.as_ref().and_then(|root| root.get_ref().get("belief"));
+            let beliefs = entry.and_then(|beliefs| beliefs.get_ref().as_array());
             let belief =
                 beliefs.and_then(|all| all.iter().find(|b| Some(b.span()) == error.span()));
             let message = error.message();
             let span = belief.and_then(|belief| culprit(belief, message)).or(error.span());
-            let is_belief = root
-                .as_ref()
-                .and_then(|root| root.get_ref().get("belief"))
-                .is_some_and(|value| Some(value.span()) == span);
+            let is_belief = entry.is_some_and(|value| Some(value.span()) == span);
             let advice = match (message.ends_with("expected a sequence"), is_belief) {
                 (true, true) => "; write [[belief]], in double brackets".into(),
                 (true, false) => "; write a list, in square brackets".into(),

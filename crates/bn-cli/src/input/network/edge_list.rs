@@ -144,8 +144,7 @@ impl Layout for EdgeList {
                 .is_directed
                 .map(cell)
                 .is_some_and(|flag| flag == "0" || flag.eq_ignore_ascii_case("false"));
-        let is_reversed = self.relation.map(cell) == Some(sif::REVERSED);
-        let [from, to] = if is_reversed { [to, from] } else { [from, to] };
+        let [from, to] = sif::oriented(from, self.relation.map_or("", cell), to);
         network.add(from, to, weight, undirected)
     }
 

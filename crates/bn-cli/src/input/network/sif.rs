@@ -14,7 +14,7 @@ const UNDIRECTED: [&str; 8] = [
     "in-complex-with",
     "neighbor-of",
 ];
-pub(super) const REVERSED: &str = "<-";
+const REVERSED: &str = "<-";
 const DIRECTED: [&str; 14] = [
     REVERSED,
     "1",
@@ -42,6 +42,11 @@ pub(super) fn is_undirected(relation: &str) -> bool {
     UNDIRECTED.iter().any(|word| word.eq_ignore_ascii_case(relation))
 }
 
+/// The parent and the child of an edge as it is written.
+pub(super) fn oriented<'a>(left: &'a str, relation: &str, right: &'a str) -> [&'a str; 2] {
+    if relation == REVERSED { [right, left] } else { [left, right] }
+}
+
 pub(super) fn fits(sample: &[Row], notation: Notation) -> bool {
     let related = |(_, cells): &&Row| {
         cells.len() > 2 && is_relation(&cells[1]) && notation.parse(&cells[2]).is_none()
@@ -67,8 +72,7 @@ impl Layout for Sif {
             [] | [_] => Ok(()),
             [source, relation, targets @ ..] if !source.is_empty() && !targets.is_empty() => {
                 targets.iter().try_for_each(|target| {
-                    let [from, to] =
-                        if relation == REVERSED { [target, source] } else { [source, target] };
+                    let [from, to] = oriented(source, relation, target);
                     network.add(from, to, 1.0, is_undirected(relation))
                 })
             }

@@ -154,8 +154,8 @@ impl Reading<'_> {
                 && 2 * present().count() > self.cells.rows()
         };
         let whole = || self.meanings.iter().filter_map(|is| is.number()).all(|x| x.fract() == 0.0);
-        let is_identifier = labels::is_identifier(&self.name) && whole() && different();
-        if guess && (is_identifier || first && self.counts_the_rows()) {
+        let is_identifier = || labels::is_identifier(&self.name) && whole() && different();
+        if guess && (is_identifier() || first && self.counts_the_rows()) {
             return Ok(Role::Labels);
         }
         let Some(text) = self.meanings.iter().position(|&meaning| meaning == Meaning::Text) else {
