@@ -1,6 +1,6 @@
 //! Reading a CSV file of 1,000 rows and 36 columns, with its format and types left to be found.
 
-use bn_cli::input::{DataSettings, read_table, write_table};
+use bn_data::{DataSettings, read_table, write_table};
 use criterion::{Criterion, Throughput};
 use tempfile::NamedTempFile;
 

@@ -30,7 +30,7 @@ pub fn table(name: &str) -> Table {
             Values::coded(levels.len(), codes)
         };
         let forced = (0..rows.len()).filter(|&row| target.is_some_and(|t| &rows[row][t] == name));
-        Column { name: name.into(), values, forced: forced.collect() }
+        Column { forced: forced.collect(), ..Column::new(name, values) }
     };
     let variables = header.iter().enumerate().filter(|&(index, _)| Some(index) != target);
     Table::new(variables.map(column).collect()).unwrap()

@@ -9,7 +9,8 @@ use anyhow::{Result, ensure};
 use crate::workspace::{cargo, root, run};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const LIBRARIES: [&str; 4] = ["bn-graph", "bn-score", "bn-prior", "bn-mcmc"];
+const LIBRARIES: [&str; 7] =
+    ["bn-graph", "bn-score", "bn-prior", "bn-mcmc", "bn-data", "bn-report", "bn-analysis"];
 const PROGRAM: &str = "bn-cli";
 const COMPLETIONS: [(&str, &str); 5] = [
     ("bash", "bn.bash"),
@@ -50,7 +51,9 @@ pub fn check(dist: &Path) -> Result<()> {
     let count = "fn main() { assert!(bn_graph::count_dags(4) == Some(543)); }";
     outside.run_crate("on-graph", &["bn-graph"], count)?;
     let example = outside.0.join(format!("bn-mcmc-{VERSION}/examples/path_length.rs"));
-    outside.run_crate("on-mcmc", &LIBRARIES, &fs::read_to_string(example)?)
+    outside.run_crate("on-mcmc", &LIBRARIES[..4], &fs::read_to_string(example)?)?;
+    let example = outside.0.join(format!("bn-analysis-{VERSION}/examples/in_memory.rs"));
+    outside.run_crate("on-analysis", &LIBRARIES, &fs::read_to_string(example)?)
 }
 
 fn crates() -> impl Iterator<Item = &'static str> {

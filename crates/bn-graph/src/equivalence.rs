@@ -4,6 +4,31 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{Dag, Edge, Node, Timing};
 
+/// Which nodes the experiments tell apart. The default is observation alone.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Interventions {
+    /// For each node, 0 if it was never forced, or a number shared by those forced just as it was.
+    regimes: Vec<usize>,
+}
+
+impl Interventions {
+    /// Takes, for each node, the ascending rows or experiments in which it was forced.
+    pub fn new<'a>(forced_in: impl IntoIterator<Item = &'a [usize]>) -> Self {
+        let mut known = BTreeMap::from([(&[][..], 0)]);
+        let regime = |rows| {
+            let next = known.len();
+            *known.entry(rows).or_insert(next)
+        };
+        Self { regimes: forced_in.into_iter().map(regime).collect() }
+    }
+
+    /// Whether some experiment forced one of two nodes and not the other. Only that shows which way
+    /// an edge between them points (Hauser and Bühlmann 2012).
+    pub fn separate(&self, first: Node, second: Node) -> bool {
+        self.regimes.get(first) != self.regimes.get(second)
+    }
+}
+
 /// The class of graphs that data cannot tell from a given one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cpdag {
@@ -14,14 +39,13 @@ pub struct Cpdag {
 impl Cpdag {
     /// The class of `graph` under observation alone.
     pub fn of(graph: &Dag) -> Self {
-        Self::with_interventions(graph, &[])
+        Self::with_interventions(graph, &Interventions::default())
     }
 
-    /// The class of `graph` when each node of `forced` has been intervened on, which settles the
-    /// direction of its edges. Time settles every direction in a dynamic graph.
+    /// The class of `graph` given `interventions`. Time settles every direction in a dynamic graph.
     ///
-    /// This is Chickering's (1995) labelling, with a hidden extra parent for each forced node.
-    pub fn with_interventions(graph: &Dag, forced: &[Node]) -> Self {
+    /// This is Chickering's (1995) labelling, with a hidden extra parent for each experiment.
+    pub fn with_interventions(graph: &Dag, interventions: &Interventions) -> Self {
         let mut compelled: Vec<Edge> = Vec::with_capacity(graph.edge_count());
         let mut reversible = Vec::new();
         let mut compelled_into = vec![0..0; graph.nodes()];
@@ -32,8 +56,7 @@ impl Cpdag {
             };
             let inherited = compelled_into[last].clone();
             let all_compelled = graph.timing() == Timing::Dynamic
-                || forced.contains(&node)
-                || forced.contains(&last)
+                || interventions.separate(last, node)
                 || compelled[inherited.clone()].iter().any(|edge| !parents.contains(&edge.from))
                 || parents.iter().any(|&other| other != last && !graph.has(Edge::new(other, last)));
             let start = compelled.len();

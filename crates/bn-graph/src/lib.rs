@@ -24,17 +24,19 @@ mod node_set;
 mod packed;
 mod parent_set;
 mod roc;
+mod spreadsheet;
 mod variables;
 
 pub use dag::{Dag, Edge, EditError, Timing};
 pub use enumerate::{count_dags, for_each_dag};
-pub use equivalence::{Cpdag, hamming_distance};
+pub use equivalence::{Cpdag, Interventions, hamming_distance};
 pub use feature::{Case, ExpressionError, Feature, MAX_NESTING, parse_edge_pattern, quote};
 pub use moves::{Move, Neighbourhood};
 pub use node_set::NodeSet;
 pub use packed::PackedDag;
 pub use parent_set::ParentSet;
 pub use roc::{Roc, RocPoint};
+pub use spreadsheet::{protect, unprotect};
 pub use variables::{NameError, Variables, closest_name, matches_pattern};
 
 /// A variable, by its position.

@@ -13,12 +13,18 @@ pub struct PackedDag {
 }
 
 impl PackedDag {
+    /// Takes [`Self::edges`] back, and leaves it to [`Self::unpack`] to check them.
+    pub fn new(nodes: usize, timing: Timing, edges: impl IntoIterator<Item = Edge>) -> Self {
+        let edges = edges.into_iter().map(|edge| [edge.from as u16, edge.to as u16]);
+        Self { timing, nodes: nodes as u16, edges: edges.collect() }
+    }
+
     /// The edges, by child and then by parent.
     pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge> + '_ {
         self.edges.iter().map(|&[from, to]| Edge::new(from.into(), to.into()))
     }
 
-    /// The graph. Only a value deserialised from damaged input can fail.
+    /// The graph. Only a value made from damaged input can fail.
     pub fn unpack(&self) -> Result<Dag, EditError> {
         Dag::from_edges(self.nodes.into(), self.timing, self.edges())
     }

@@ -102,16 +102,30 @@ fn classes_on_five_nodes_number_8782() {
     assert_eq!(classes.len(), 8782);
 }
 
+/// Two graphs are alike under an experiment if it cuts the same links in both.
 #[test]
-fn an_intervention_keeps_the_directions_shared_by_graphs_that_agree_on_its_parents() {
+fn interventions_keep_the_directions_shared_by_graphs_that_they_cut_alike() {
     let mut graphs = Vec::new();
     for_each_dag(4, Timing::Static, |graph| graphs.push((graph.clone(), Cpdag::of(graph))));
-    for (graph, class) in &graphs {
-        let peers: Vec<_> =
-            graphs.iter().filter(|(g, c)| c == class && g.parents(0) == graph.parents(0)).collect();
-        let shared = graph.edges().filter(|&edge| peers.iter().all(|(peer, _)| peer.has(edge)));
-        let shared = Vec::from_iter(BTreeSet::from_iter(shared));
-        assert_eq!(Cpdag::with_interventions(graph, &[0]).compelled(), shared);
+    let designs: [&[&[Node]]; 4] = [&[&[0]], &[&[0, 1]], &[&[0, 1, 2]], &[&[0, 1], &[1, 2, 3]]];
+    for experiments in designs {
+        let forced_in = [0, 1, 2, 3].map(|node| {
+            Vec::from_iter((0..experiments.len()).filter(|&at| experiments[at].contains(&node)))
+        });
+        let interventions = Interventions::new(forced_in.iter().map(Vec::as_slice));
+        let cuts = |graph: &Dag| {
+            let cut = |edge: Edge| {
+                forced_in[edge.to].iter().map(move |&at| (at, edge.min(edge.reversed())))
+            };
+            BTreeSet::from_iter(graph.edges().flat_map(cut))
+        };
+        for (graph, class) in &graphs {
+            let peers =
+                Vec::from_iter(graphs.iter().filter(|(g, c)| c == class && cuts(g) == cuts(graph)));
+            let shared = graph.edges().filter(|&edge| peers.iter().all(|(peer, _)| peer.has(edge)));
+            let shared = Vec::from_iter(BTreeSet::from_iter(shared));
+            assert_eq!(Cpdag::with_interventions(graph, &interventions).compelled(), shared);
+        }
     }
 }
 

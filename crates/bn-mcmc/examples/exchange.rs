@@ -44,7 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // On so few variables `auto` would sum exactly, and never call a kernel.
     let settings = SamplerSettings { method: Method::Gibbs, ..Default::default() };
     let inference = Inference::new(&target()?, &[], &settings)?;
-    let posterior = inference.with_kernel(|| Exchange).finish();
+    let posterior = inference.with_kernel(|| Exchange).finish()?;
     for (edge, estimate) in posterior.edges.iter() {
         println!("{} -> {}  {:.3}", edge.from, edge.to, estimate.probability);
     }

@@ -2,6 +2,7 @@
 
 /// Why an inference cannot run.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The score and the prior are about different graphs.
     #[error("the score and the prior differ in their number of variables or in being dynamic")]

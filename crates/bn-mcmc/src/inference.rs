@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use bn_graph::Feature;
+use bn_graph::{Dag, Feature};
 use serde::{Deserialize, Serialize};
 
 use crate::exact::ExactRun;
 use crate::sampler::{Problem, Sampler, SamplerState};
-use crate::{Error, Exact, Kernel, Method, Posterior, SamplerSettings, Stop, Target};
+use crate::{Error, Exact, Generator, Kernel, Method, Posterior, SamplerSettings, Stop, Target};
 
 /// `auto` takes the exact method at once up to this estimate in seconds.
 const CHEAP: f64 = 6.0;
@@ -25,7 +25,7 @@ pub fn infer(
     queries: &[Feature],
     settings: &SamplerSettings,
 ) -> Result<Posterior, Error> {
-    Ok(Inference::new(target, queries, settings)?.finish())
+    Inference::new(target, queries, settings)?.finish()
 }
 
 /// An inference under way. The same settings give the same result on any number of threads, and
@@ -43,12 +43,29 @@ enum Stage {
     Sampling(Box<Sampler>),
 }
 
-/// Everything needed to continue an [`Inference`]. Serialise [`Inference::checkpoint`] to get one.
+/// Everything needed to continue an [`Inference`] as if it had never stopped. Serialise
+/// [`Inference::checkpoint`] to get one. It holds the sampler's tuning, so only the same
+/// [`Self::VERSION`] reads it; any version can go on from [`Inference::positions`].
 #[derive(Deserialize)]
 pub struct Checkpoint(Option<SamplerState>);
 
+impl Checkpoint {
+    /// Changes whenever the content of a checkpoint does.
+    pub const VERSION: u32 = 1;
+}
+
+/// Where one chain stands: the part of a sampler that means the same to every version.
+#[derive(Clone, Debug)]
+pub struct Position {
+    /// Its graph at temperature 1.
+    pub graph: Dag,
+    /// Its random number generator.
+    pub generator: Generator,
+}
+
 /// Where an inference stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Progress {
     /// Iterations of each chain so far.
     pub iterations: u64,
@@ -96,6 +113,14 @@ impl Inference {
         Ok(Self { problem, stage, patience })
     }
 
+    /// Starts the chains from `positions`, and tunes and estimates afresh.
+    pub fn starting_from(mut self, positions: Vec<Position>) -> Result<Self, Error> {
+        if let Stage::Sampling(sampler) = &mut self.stage {
+            sampler.start_from(&self.problem, positions)?;
+        }
+        Ok(self)
+    }
+
     /// Adds a kernel of your own, which every chain then steps once an iteration at every
     /// temperature. The exact method has no use for it.
     pub fn with_kernel<K: Kernel + 'static>(
@@ -126,20 +151,39 @@ impl Inference {
         }
     }
 
-    /// Steps until it has finished or `max_time` has passed, and returns the result.
-    pub fn finish(mut self) -> Posterior {
-        let (start, limit) = (Instant::now(), self.problem.settings.max_time);
-        let stop = || start.elapsed().as_secs_f64() >= limit;
-        while !self.step(&stop).finished && !stop() {}
-        self.posterior()
+    /// Steps until it has finished or `stop` says so, and shows `watch` each step. Every run, search
+    /// and check goes through this loop.
+    pub fn run(&mut self, stop: Stop<'_>, mut watch: impl FnMut(&Self, Progress)) {
+        while !stop() {
+            let progress = self.step(stop);
+            watch(self, progress);
+            if progress.finished {
+                break;
+            }
+        }
     }
 
-    /// The result so far. Before there is any, every probability has an error of 0.5.
-    pub fn posterior(&self) -> Posterior {
+    /// Runs until it has finished or `max_time` has passed. Fails with [`Error::Stopped`] if there
+    /// is no result by then.
+    pub fn finish(mut self) -> Result<Posterior, Error> {
+        let (start, limit) = (Instant::now(), self.problem.settings.max_time);
+        self.run(&|| start.elapsed().as_secs_f64() >= limit, |_, _| {});
+        self.posterior().ok_or(Error::Stopped)
+    }
+
+    /// The result so far, once any graph has been summed or sampled.
+    pub fn posterior(&self) -> Option<Posterior> {
         match &self.stage {
             Stage::Sampling(sampler) => sampler.posterior(&self.problem),
-            Stage::Exact(Some(run)) => run.posterior(&self.problem),
-            Stage::Exact(None) => Sampler::new(&self.problem).posterior(&self.problem),
+            Stage::Exact(run) => run.as_ref().map(|run| run.posterior(&self.problem)),
+        }
+    }
+
+    /// Where each chain stands. The exact method has no chains.
+    pub fn positions(&self) -> Vec<Position> {
+        match &self.stage {
+            Stage::Sampling(sampler) => sampler.positions(),
+            Stage::Exact(_) => Vec::new(),
         }
     }
 

@@ -40,7 +40,7 @@ mod walker;
 pub use chain::Chain;
 pub use error::Error;
 pub use exact::{Exact, Obstacle};
-pub use inference::{Checkpoint, Inference, Progress, infer};
+pub use inference::{Checkpoint, Inference, Position, Progress, infer};
 pub use kernel::{BlockGibbs, CoveredEdges, EdgeMoves, Kernel, Mc3, Toggles};
 pub use posterior::{
     Diagnostics, Disagreement, Draw, Draws, EdgeProbabilities, Estimate, Mixing, Odds, Posterior,
@@ -49,6 +49,7 @@ pub use posterior::{
 pub use settings::{Method, SamplerSettings};
 pub use target::{Heat, Target};
 pub use walker::{Change, Revision, Walker};
+pub use {bn_graph, bn_prior, bn_score, rand, rand_xoshiro};
 
 /// The random number generator of every chain.
 pub type Generator = rand_xoshiro::Xoshiro256PlusPlus;

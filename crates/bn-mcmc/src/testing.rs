@@ -58,7 +58,7 @@ pub fn assert_matches_enumeration(target: &Target, extend: impl Fn(Inference) ->
     for (method, tolerance) in [(Method::Auto, 1e-9), (Method::Gibbs, 4.0 * PRECISION)] {
         let settings = SamplerSettings { method, precision: PRECISION, ..Default::default() };
         let inference = Inference::new(target, &[], &settings).expect("the settings are valid");
-        let posterior = extend(inference).finish();
+        let posterior = extend(inference).finish().expect("there is time for a result");
         assert!(posterior.converged, "{method} did not converge");
         let error = edge_error(&posterior, target);
         assert!(error < tolerance, "{method} is off by {error} on some edge");

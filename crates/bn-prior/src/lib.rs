@@ -25,6 +25,7 @@ pub use base::Base;
 pub use beliefs::{
     BeliefKind, BeliefSettings, ClassLinks, EdgeWeights, InDegree, ScaleFree, Strength,
 };
+pub use bn_graph;
 pub use concordance::{Belief, Concordance, StandIn};
 pub use error::PriorError;
 pub use prior::{Prior, Tally};

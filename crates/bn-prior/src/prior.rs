@@ -68,14 +68,27 @@ impl Prior {
     }
 
     /// Multiplies in one more belief.
-    pub fn with_belief(mut self, belief: Belief) -> Self {
-        self.beliefs.push(belief);
+    pub fn with_belief(self, belief: Belief) -> Self {
+        self.with_beliefs([belief])
+    }
+
+    /// Multiplies in many beliefs, for the cost of one.
+    pub fn with_beliefs(mut self, beliefs: impl IntoIterator<Item = Belief>) -> Self {
+        self.beliefs.extend(beliefs);
         self.combined()
     }
 
     /// Gives belief number `belief` another strength. A log strength of 0 switches it off.
     pub fn with_log_strength(mut self, belief: usize, log_strength: f64) -> Self {
         self.beliefs[belief].log_strength = log_strength;
+        self.combined()
+    }
+
+    /// [`Self::with_log_strength`] for every belief at once.
+    pub fn with_log_strengths(mut self, log_strengths: &[f64]) -> Self {
+        for (belief, &log_strength) in self.beliefs.iter_mut().zip(log_strengths) {
+            belief.log_strength = log_strength;
+        }
         self.combined()
     }
 

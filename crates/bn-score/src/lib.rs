@@ -28,5 +28,6 @@ pub mod transform;
 pub use cache::{ExtensionCache, ScoreCache};
 pub use local_score::{Cost, LocalScore, NoData, SetScore};
 pub use settings::{PriorMean, ScoreError, ScoreKind, ScoreSettings};
-pub use table::{Column, MAX_LEVELS, Table, TableError, Transition, Values};
+pub use table::{Column, MAX_LEVELS, MISSING_CODE, Table, TableError, Transition, Values};
 pub use tabulated::Tabulated;
+pub use {bn_graph, rand};

@@ -121,6 +121,9 @@ pub enum ScoreError {
     /// A column's squares overflow.
     #[error("column {0:?} is too large to score as it is: standardise or rescale it")]
     TooLarge(String),
+    /// A score is a function of complete rows.
+    #[error("the table has missing cells; set `missing_cells = \"drop\"` to leave their rows out")]
+    Gaps,
     /// The table has too many rows to count.
     #[error("the table has {0} rows, and the limit is {MAX_ROWS}")]
     TooManyRows(usize),
@@ -157,6 +160,9 @@ impl ScoreSettings {
         }
         if table.rows() > MAX_ROWS {
             return Err(ScoreError::TooManyRows(table.rows()));
+        }
+        if table.has_gaps() && self.kind != Some(ScoreKind::NoData) {
+            return Err(ScoreError::Gaps);
         }
         let prior = NormalWishart::new(self, alpha_w - continuous);
         let kind = self.kind_for(table);

@@ -5,18 +5,37 @@ use serde::{Deserialize, Serialize};
 /// The most levels that a categorical column can have.
 pub const MAX_LEVELS: usize = 255;
 
+/// The code of a missing cell among categories. Among numbers, a missing cell is NaN.
+pub const MISSING_CODE: u8 = u8::MAX;
+
 /// The values of one variable, one per row.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Values {
     /// Categories. A level that no row takes still counts in the scores.
     Categorical {
         /// The name of each level.
         levels: Vec<String>,
-        /// Each row's index into `levels`.
+        /// Each row's index into `levels`, or [`MISSING_CODE`].
         codes: Vec<u8>,
     },
-    /// Finite real numbers.
+    /// Finite real numbers, or NaN where a cell is missing.
     Continuous(Vec<f64>),
+}
+
+/// One missing cell equals another.
+impl PartialEq for Values {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Categorical { levels, codes }, Self::Categorical { levels: l, codes: c }) => {
+                levels == l && codes == c
+            }
+            (Self::Continuous(ours), Self::Continuous(theirs)) => {
+                let same = |(a, b): (&f64, &f64)| a == b || (a.is_nan() && b.is_nan());
+                ours.len() == theirs.len() && ours.iter().zip(theirs).all(same)
+            }
+            _ => false,
+        }
+    }
 }
 
 impl Values {
@@ -30,6 +49,19 @@ impl Values {
         match self {
             Self::Categorical { codes, .. } => codes.len(),
             Self::Continuous(values) => values.len(),
+        }
+    }
+
+    /// The rows, ascending, whose cell is missing.
+    pub fn gaps(&self) -> Vec<usize> {
+        match self {
+            Self::Categorical { codes, .. } if !codes.contains(&MISSING_CODE) => Vec::new(),
+            Self::Categorical { codes, .. } => {
+                (0..codes.len()).filter(|&row| codes[row] == MISSING_CODE).collect()
+            }
+            Self::Continuous(values) => {
+                (0..values.len()).filter(|&row| values[row].is_nan()).collect()
+            }
         }
     }
 
@@ -55,12 +87,25 @@ pub struct Column {
     /// The rows, ascending, in which an intervention set this variable. They do not count
     /// towards its own score.
     pub forced: Vec<usize>,
+    /// Whether categories rise in the order of their levels, as low, medium and high do.
+    pub ordered: bool,
 }
 
 impl Column {
     /// A column that was only observed.
     pub fn new(name: impl Into<String>, values: Values) -> Self {
-        Self { name: name.into(), values, forced: Vec::new() }
+        Self { name: name.into(), values, forced: Vec::new(), ordered: false }
+    }
+
+    /// This variable in `rows`, in that order.
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let observed = self.observed();
+        Self {
+            name: self.name.clone(),
+            values: self.values.select(rows.iter().copied()),
+            forced: (0..rows.len()).filter(|&row| !observed[rows[row]]).collect(),
+            ordered: self.ordered,
+        }
     }
 
     /// Whether each row counts towards this variable's own score.
@@ -80,12 +125,13 @@ impl Column {
         }
         match &self.values {
             Values::Categorical { levels, codes } => {
-                let needed = codes.iter().copied().max().map_or(1, |code| usize::from(code) + 1);
+                // A missing cell wraps round to needing no level.
+                let needed = codes.iter().map(|code| code.wrapping_add(1)).fold(1, u8::max).into();
                 let fits = (needed..=MAX_LEVELS).contains(&levels.len());
                 fits.then_some(()).ok_or_else(|| TableError::BadLevels(name()))
             }
             Values::Continuous(values) => {
-                let finite = values.iter().all(|value| value.is_finite());
+                let finite = !values.iter().any(|value| value.is_infinite());
                 finite.then_some(()).ok_or_else(|| TableError::NotFinite(name()))
             }
         }
@@ -101,7 +147,7 @@ pub struct Transition {
     pub after: usize,
 }
 
-/// Complete columns of equal length. Column `i` is node `i` of the graph.
+/// Columns of equal length. Column `i` is node `i` of the graph.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     columns: Vec<Column>,
@@ -114,7 +160,7 @@ pub enum TableError {
     /// A column differs in length from the first.
     #[error("column {0:?} differs in length from the first column")]
     Ragged(String),
-    /// A continuous column holds NaN or an infinity.
+    /// A continuous column holds an infinity.
     #[error("column {0:?} holds a value that is not a finite number")]
     NotFinite(String),
     /// A categorical column has no levels, too many, or a code without a level.
@@ -158,6 +204,11 @@ impl Table {
         self.columns.first().map_or(0, |column| column.values.rows())
     }
 
+    /// Whether any cell is missing.
+    pub fn has_gaps(&self) -> bool {
+        self.columns.iter().any(|column| !column.values.gaps().is_empty())
+    }
+
     /// The transitions, if this is a time course.
     pub fn transitions(&self) -> Option<&[Transition]> {
         self.transitions.as_deref()
@@ -166,17 +217,10 @@ impl Table {
     /// For a time course, one row per transition: every variable before, then every one after.
     pub(crate) fn two_slices(&self) -> Option<Self> {
         let steps = self.transitions()?;
-        let before = self.columns.iter().map(|column| {
-            Column::new(&column.name, column.values.select(steps.iter().map(|step| step.before)))
-        });
-        let after = self.columns.iter().map(|column| {
-            let observed = column.observed();
-            Column {
-                name: column.name.clone(),
-                values: column.values.select(steps.iter().map(|step| step.after)),
-                forced: (0..steps.len()).filter(|&row| !observed[steps[row].after]).collect(),
-            }
-        });
+        let (before, after): (Vec<_>, Vec<_>) = steps.iter().map(|s| (s.before, s.after)).unzip();
+        let before =
+            self.columns.iter().map(|c| Column { forced: Vec::new(), ..c.select(&before) });
+        let after = self.columns.iter().map(|column| column.select(&after));
         Some(Self { columns: before.chain(after).collect(), transitions: None })
     }
 }

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use bn_cli::export::CsvWriter;
 use bn_mcmc::{Exact, Method, SamplerSettings, infer};
+use bn_report::export::CsvWriter;
 use problem::{BELIEFS, DATA_KINDS, Problem};
 
 /// An edge is non-trivial if its exact probability is at least this far from 0 and 1.

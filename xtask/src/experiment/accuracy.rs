@@ -1,7 +1,7 @@
 //! ROC curves, in counts of edges as the papers draw them.
 
-use bn_cli::figure::{Axis, Chart, Series};
 use bn_graph::{Dag, Edge, Roc, RocPoint};
+use bn_report::figure::{Axis, Chart, Series};
 
 use super::networks::all_edges;
 use super::report::{Sheet, row};

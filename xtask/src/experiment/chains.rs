@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 
 use anyhow::{Result, ensure};
-use bn_cli::figure::{Axis, Chart, Reference, Series};
-use bn_cli::report::Cell::Number;
 use bn_graph::{Dag, Feature};
 use bn_mcmc::{Chain, Mc3, Target};
+use bn_report::figure::{Axis, Chart, Reference, Series};
+use bn_report::report::Cell::Number;
 use rayon::prelude::*;
 use serde::Deserialize;
 

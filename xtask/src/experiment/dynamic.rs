@@ -1,9 +1,9 @@
 //! Samplers against the exact posterior of a dynamic network, as in Barker, Hill and Mukherjee.
 
 use anyhow::Result;
-use bn_cli::figure::{Axis, Chart, Interval, Reference, Series};
-use bn_cli::report::Cell::Number;
 use bn_mcmc::Exact;
+use bn_report::figure::{Axis, Chart, Interval, Reference, Series};
+use bn_report::report::Cell::Number;
 use serde::Deserialize;
 
 use super::Experiment;

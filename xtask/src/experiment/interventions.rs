@@ -1,11 +1,11 @@
 //! Perturbed measurements against a reference network, with and without modelling the perturbations.
 
 use anyhow::{Result, ensure};
-use bn_cli::figure::Figure;
-use bn_cli::input::Dataset;
-use bn_cli::report::Cell::Number;
+use bn_data::Dataset;
 use bn_graph::{Edge, Timing};
 use bn_mcmc::Exact;
+use bn_report::figure::Figure;
+use bn_report::report::Cell::Number;
 use serde::Deserialize;
 
 use super::Experiment;
@@ -27,7 +27,8 @@ pub struct Interventions {
 impl Experiment for Interventions {
     fn run(&self, study: &Study) -> Result<Report> {
         let (model, mut report) = study.open(None, 0)?;
-        let perturbed = !model.forced().is_empty();
+        let perturbed =
+            model.dataset.table.columns().iter().any(|column| !column.forced.is_empty());
         ensure!(perturbed, "no row has an intervention: check `interventions` under [data]");
         let variables = &model.variables;
         let reference = graph(&self.reference, variables, Timing::Static)?;

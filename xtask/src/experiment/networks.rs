@@ -1,8 +1,8 @@
 //! Figures and sheets of graphs and of edge probabilities.
 
-use bn_cli::figure::{Figure, Network, NetworkStyle};
-use bn_cli::report::Cell;
 use bn_graph::{Dag, Edge, Timing, Variables};
+use bn_report::figure::{Figure, Network, NetworkStyle};
+use bn_report::report::Cell;
 
 use super::report::{Sheet, row};
 

@@ -1,8 +1,8 @@
 //! Strong priors on very few rows: Figures 7 and 8 of Mukherjee and Speed.
 
 use anyhow::Result;
-use bn_cli::figure::{Figure, heat_map};
-use bn_cli::report::Cell::{Number, Probability};
+use bn_report::figure::{Figure, heat_map};
+use bn_report::report::Cell::{Number, Probability};
 use serde::Deserialize;
 
 use super::Experiment;

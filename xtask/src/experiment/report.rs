@@ -5,15 +5,15 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use bn_cli::export::CsvWriter;
-use bn_cli::figure::Figure;
-use bn_cli::report::{Cell, Page, Section, Table, Tone};
+use bn_report::export::CsvWriter;
+use bn_report::figure::Figure;
+use bn_report::report::{Cell, Page, Section, Table, Tone};
 
 const SIMULATED: &str = "Simulated data";
 
 /// A row of a [`Sheet`], from anything that converts to cells.
 macro_rules! row {
-    ($($cell:expr),* $(,)?) => { vec![$(bn_cli::report::Cell::from($cell)),*] };
+    ($($cell:expr),* $(,)?) => { vec![$(bn_report::report::Cell::from($cell)),*] };
 }
 pub(super) use row;
 

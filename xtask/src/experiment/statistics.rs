@@ -1,6 +1,6 @@
 //! Summaries of lists of numbers.
 
-use bn_cli::figure::Interval;
+use bn_report::figure::Interval;
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) =

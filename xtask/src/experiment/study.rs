@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use bn_cli::config::{ReportSettings, Source};
-use bn_cli::input::{Dataset, prepare_table};
-use bn_cli::{Config, Model};
+use bn_analysis::config::{ReportSettings, Source};
+use bn_analysis::{Config, Model};
+use bn_data::{Dataset, prepare_table};
 use bn_mcmc::Target;
 use bn_prior::Strength;
 use serde::Deserialize;

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use bn_cli::input::{DataSettings, Kind, read_table};
+use bn_data::{DataSettings, Kind, read_table};
 use bn_score::Values;
 
 use super::{Case, Ladder};

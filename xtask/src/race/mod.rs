@@ -9,8 +9,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use bn_cli::export::CsvWriter;
-use bn_cli::figure::{Axis, Chart, Reference, Series};
+use bn_report::export::CsvWriter;
+use bn_report::figure::{Axis, Chart, Reference, Series};
 use case::Case;
 
 /// The first budget in seconds. Each next one is √2 times the last.

@@ -2,44 +2,42 @@
 
 use std::path::PathBuf;
 
-use bn_mcmc::SamplerSettings;
+use bn_analysis::findings::SCORED_AGAIN;
+use bn_analysis::{CheckSettings, Control, Folder, Run};
 
-use super::{Status, conclude};
-use crate::run::{Clock, Folder, Run};
-use crate::{Error, check};
+use crate::error::Error;
+use crate::terminal::{Status, conclude, warn};
+use crate::watch::watched;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub struct Args {
     /// The run's folder
     dir: PathBuf,
     /// How many shuffled tables to analyse
-    #[arg(long, value_name = "N", default_value_t = 5)]
-    shuffles: u16,
+    #[arg(long, value_name = "N", default_value_t = CheckSettings::default().shuffles)]
+    shuffles: usize,
+    /// How many random parts of the table to analyse
+    #[arg(long, value_name = "N", default_value_t = CheckSettings::default().resamples)]
+    resamples: usize,
     /// The time limit
-    #[arg(long, value_name = "SECONDS", default_value_t = 120.0)]
+    #[arg(long, value_name = "SECONDS", default_value_t = CheckSettings::default().max_time)]
     max_time: f64,
 }
 
 impl Args {
-    pub fn run(self, clock: &Clock) -> Result<Status, Error> {
-        SamplerSettings { max_time: self.max_time, ..Default::default() }.check()?;
-        let run = Run::open(Folder::reopen(&self.dir)?)?;
-        if !check::has_data(&run.model) {
-            let dir = self.dir.display();
-            return Err(Error::Usage(format!("{dir} shows the prior alone; check a run on data")));
+    pub fn run(self, clock: Control<'_>) -> Result<Status, Error> {
+        let mut settings = CheckSettings::default();
+        (settings.shuffles, settings.resamples) = (self.shuffles, self.resamples);
+        settings.max_time = self.max_time;
+        let mut run = Run::open(Folder::reopen(&self.dir)?)?;
+        if run.provenance().has_former_score {
+            warn(format_args!("warning: {SCORED_AGAIN}"));
         }
-        let posterior = run.posterior()?;
-        clock.catch_signals();
-        let shuffles = self.shuffles.into();
-        let checked = check::in_full(&run.model, &posterior, shuffles, clock, self.max_time)?;
-        // A check that was cut short must not replace one that was not.
-        let earlier = run.stored_check().ok().flatten();
-        if checked.is_settled || !earlier.is_some_and(|earlier| earlier.is_settled) {
-            run.save_check(&checked)?;
-        } else {
-            super::warn("unfinished: the earlier check stands; raise `--max-time` for a full one");
+        let is_settled = watched(clock, |control| run.check(&settings, control))?;
+        if !is_settled && run.checked()?.is_some_and(|kept| kept.is_settled) {
+            warn("unfinished: the earlier check stands; raise `--max-time` for a full one");
         }
-        let status = conclude(&run, &posterior)?;
-        Ok(if checked.is_settled { status } else { Status::Unfinished })
+        let status = conclude(&run)?;
+        Ok(if is_settled { status } else { Status::Unfinished })
     }
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use bn_analysis::{Config, Control, Run, shell_word};
 use bn_mcmc::SamplerSettings;
 use bn_prior::Base;
 use bn_score::ScoreKind;
 use serde::Deserialize;
 use serde::de::{IntoDeserializer, value};
 
-use crate::run::{Folder, shell_word};
-use crate::{Config, Error};
+use crate::error::Error;
 
 /// The table and the model.
 #[derive(clap::Args)]
@@ -71,10 +71,17 @@ pub(super) struct LimitFlags {
     iterations: Option<u64>,
     /// The time between checkpoints [default: 5, or more if they are slow]
     #[arg(long, value_name = "SECONDS")]
-    pub checkpoint_every: Option<f64>,
+    checkpoint_every: Option<f64>,
+    /// Skip the check of beliefs; `bn check` makes it later
+    #[arg(long)]
+    no_check: bool,
 }
 
 impl LimitFlags {
+    pub fn control<'a>(&self, clock: Control<'a>) -> Control<'a> {
+        clock.with_checkpoint_interval(self.checkpoint_every).with_check(!self.no_check)
+    }
+
     /// Checks the flags on their own, so that no line of the config is blamed for them.
     pub fn apply(&self, settings: &mut SamplerSettings) -> Result<(), Error> {
         let overridden = |settings: &SamplerSettings| SamplerSettings {
@@ -104,7 +111,7 @@ pub(super) struct OutFlags {
 }
 
 impl OutFlags {
-    pub fn create(&self) -> Result<Folder, Error> {
-        Folder::create(self.out.as_deref(), self.force)
+    pub fn keep(&self, run: &mut Run) -> Result<(), Error> {
+        Ok(run.keep_in(self.out.as_deref(), self.force)?)
     }
 }

@@ -3,14 +3,15 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use bn_analysis::{Config, Model, shell_word};
 use bn_graph::quote;
 
-use super::{Status, done, write_new};
-use crate::run::shell_word;
-use crate::{Config, Error, Model};
+use crate::error::Error;
+use crate::files::write_new;
+use crate::terminal::{Status, done};
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub struct Args {
     /// The table
     data: PathBuf,
     /// The config to write, which must not exist yet
@@ -28,7 +29,7 @@ impl Args {
         let model = Model::load(config)?;
         let path = match self.out.parent() == Some(Path::new("")) {
             true => self.data.clone(),
-            false => std::path::absolute(&self.data).map_err(Error::reading(&self.data))?,
+            false => std::path::absolute(&self.data).unwrap_or_else(|_| self.data.clone()),
         };
         write_new(&self.out, |file| file.write_all(template(&model, &path).as_bytes()))?;
         let (read, out) = (model.input_lines().join("\n"), shell_word(&self.out));

@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
-use bn_graph::Feature;
-use bn_mcmc::{Estimate, Exact, Odds, Posterior};
+use bn_analysis::Run;
+use bn_mcmc::{Estimate, Odds};
 use serde::Serialize;
 
-use super::{Status, say, warn};
-use crate::run::{Run, is_exact};
-use crate::{Error, Model};
+use crate::error::Error;
+use crate::terminal::{Status, say, warn};
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub struct Args {
     /// The run's folder
     dir: PathBuf,
     /// Such as "RAF -> MEK and not EGFR ~> ERK"
@@ -41,31 +40,25 @@ struct Answer<'a> {
     expression: &'a str,
     #[serde(flatten)]
     estimate: Estimate,
-    /// Known only where the answer is exact.
     #[serde(skip)]
-    log_probability: Option<f64>,
-    #[serde(skip)]
-    feature: Feature,
+    is_exact: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
         let run = Run::read(&self.dir)?;
         let posterior = run.posterior()?;
-        let parse = |text| Feature::parse(text, &run.model.variables).map(|parsed| (text, parsed));
-        let (first, second) =
-            (parse(&self.expression)?, self.over.as_deref().map(parse).transpose()?);
-        let target = &run.model.target;
-        let mut features = std::iter::once(&first).chain(&second).map(|(_, feature)| feature);
-        let is_summed =
-            is_exact(&posterior) && features.any(|feature| Exact::can_sum(target.prior(), feature));
-        let exact = is_summed.then(|| Exact::new(target, &|| false)).transpose()?;
-        let ask = |question| Answer::new(question, &run.model, &posterior, exact.as_ref());
-        let (answer, over) = (ask(first)?, second.map(ask).transpose()?);
-        let odds = over.as_ref().map(|over| match (answer.log_probability, over.log_probability) {
-            (Some(first), Some(second)) => Odds::exact(first, second),
-            _ => posterior.draws.odds(&answer.feature, &over.feature),
-        });
+        let expressions =
+            Vec::from_iter([&self.expression].into_iter().chain(&self.over).map(String::as_str));
+        let answers = run.query_all(&expressions)?;
+        let odds = answers.get(1).map(|over| run.odds(&answers[0], over)).transpose()?;
+        let shown = |at: usize| Answer {
+            expression: expressions[at],
+            estimate: answers[at].estimate,
+            is_exact: answers[at].log_probability.is_some(),
+        };
+        let (answer, over) = (shown(0), odds.map(|_| shown(1)));
+        run.context().former_score_warning().inspect(|warning| warn(warning));
 
         let reply = Reply { answer, converged: posterior.converged, over, odds };
         if self.json {
@@ -77,35 +70,18 @@ impl Args {
         if posterior.converged {
             return Ok(Status::Done);
         }
-        warn(format_args!("unfinished: do not rely on this yet.\n{}", run.advice()));
+        warn(format_args!("unfinished: do not rely on this yet.\n{}", run.context().advice()));
         Ok(Status::Unfinished)
     }
 }
 
-impl<'a> Answer<'a> {
-    fn new(
-        (expression, feature): (&'a str, Feature),
-        model: &Model,
-        posterior: &Posterior,
-        exact: Option<&Exact>,
-    ) -> Result<Self, Error> {
-        let summed = exact.map(|exact| exact.log_probability(&feature, &|| false));
-        let log_probability = summed.transpose()?.flatten();
-        // The run followed the config's queries at every step, and not only in the stored draws.
-        let followed = model.config.queries.values().position(|query| query == expression);
-        let estimate = match (log_probability, followed) {
-            (Some(log), _) => Estimate::exact(log.exp()),
-            (None, Some(index)) => posterior.queries[index],
-            (None, None) => posterior.draws.probability(&feature),
-        };
-        Ok(Self { expression, estimate, log_probability, feature })
-    }
-
+impl Answer<'_> {
     fn line(&self) -> String {
         let (expression, Estimate { probability, mcse }) = (self.expression, self.estimate);
-        match self.log_probability {
-            Some(_) => format!("P({expression}) = {} (exact)", number(probability)),
-            None => format!("P({expression}) = {probability:.4} ± {mcse:.4}"),
+        if self.is_exact {
+            format!("P({expression}) = {} (exact)", number(probability))
+        } else {
+            format!("P({expression}) = {probability:.4} ± {mcse:.4}")
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{Status, conclude};
-use crate::Error;
-use crate::run::{Folder, Run};
+use bn_analysis::{Folder, Run};
+
+use crate::error::Error;
+use crate::terminal::{Status, conclude};
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub struct Args {
     /// The run's folder
     dir: PathBuf,
 }
@@ -15,9 +16,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
         let mut run = Run::open(Folder::reopen(&self.dir)?)?;
-        let posterior = run.posterior()?;
-        run.model.config.report.skip = false;
-        run.save_model()?;
-        conclude(&run, &posterior)
+        run.write_report()?;
+        conclude(&run)
     }
 }

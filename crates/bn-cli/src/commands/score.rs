@@ -3,22 +3,24 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use bn_analysis::Model;
+use bn_data::{GraphFile, jkl};
 use bn_graph::{Node, ParentSet, Timing, quote};
 use bn_prior::Strength;
+use bn_report::export::CsvWriter;
 use rayon::prelude::*;
 
 use super::flags::ModelFlags;
-use super::{Status, done, in_the_way, warn, write_new};
-use crate::export::CsvWriter;
-use crate::input::{GraphFile, jkl};
-use crate::{Error, Model};
+use crate::error::Error;
+use crate::files::{in_the_way, write_new};
+use crate::terminal::{Status, done, warn};
 
 /// The most parent sets in a file, which then takes some 150 MB.
 const MAX_SETS: f64 = 5e6;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("job").required(true))]
-pub(super) struct Args {
+pub struct Args {
     #[command(flatten)]
     model: ModelFlags,
     /// Print, as CSV, the score of each node of this network

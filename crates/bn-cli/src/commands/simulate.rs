@@ -3,23 +3,24 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use bn_analysis::config::ReportSettings;
+use bn_analysis::shell_word;
+use bn_data::{DataSettings, GraphFile, MAX_ROWS, write_table};
 use bn_graph::Timing;
 use bn_mcmc::Generator;
 use bn_score::simulate::{Gaussian, Model, NoisyOr};
 use rand::SeedableRng;
 
-use super::{Status, done, in_the_way, write_new};
-use crate::Error;
-use crate::config::ReportSettings;
-use crate::input::{DataSettings, GraphFile, MAX_ROWS, write_table};
-use crate::run::shell_word;
+use crate::error::Error;
+use crate::files::{in_the_way, write_new};
+use crate::terminal::{Status, done};
 
 /// The most cells, which take 8 bytes each while they are drawn.
 const MAX_CELLS: usize = 60_000_000;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
-pub(super) struct Args {
+pub struct Args {
     /// The network: an edge list, SIF, an adjacency matrix or BIF
     graph: PathBuf,
     /// The number of rows, or with --times of time courses

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use bn_cli::{Config, Model};
+use bn_analysis::{Config, Model};
 
 use crate::page::Block;
 

@@ -69,7 +69,10 @@ fn an_automatic_strength_is_recorded_and_shared_by_all_seeds() {
     assert_mentions(&bench.text("s1/report.html"), &["flatters its Bayes factor"]);
 
     bench.run("infer --config c.toml --max-time 1e-9 --out cut", 3);
-    assert_mentions(&bench.run("resume cut", 2), &["ran out of time", "longer `--max-time`"]);
+    assert_mentions(
+        &bench.run("resume cut --precision 0.05 --no-check", 0),
+        &[&format!("chose strength {first}")],
+    );
 }
 
 #[test]
@@ -89,4 +92,36 @@ fn the_full_check_sweeps_and_shuffles_and_is_kept() {
     bench.run("report run", 0);
     assert_mentions(&bench.run("check run --max-time 1e-9", 3), &["earlier check stands"]);
     assert_eq!(bench.snapshot("run"), checked);
+}
+
+#[test]
+fn a_link_that_rests_on_one_row_is_not_stable() {
+    let bench = Bench::new();
+    // A and B are unrelated but for one far row. C follows D closely.
+    let row = |at: usize| {
+        let (a, b) = if at == 0 { (300, 300) } else { (at * 7 % 11, at * at % 13) };
+        format!("{a}.5,{b}.5,{at}.5,{}.5\n", at + at % 3)
+    };
+    bench.write("t.csv", format!("A,B,C,D\n{}", String::from_iter((0..40).map(row))));
+    bench.run("infer t.csv --score bge --out o", 0);
+    let said = bench.run("check o --shuffles 0 --resamples 100", 0);
+    assert_mentions(&said, &["do not hold up on resampled tables"]);
+    let rows = bench.rows("o/edges.csv");
+    let stable = |from, to| {
+        let row = rows.iter().find(|row| row["from"] == from && row["to"] == to).unwrap();
+        row["stable"].parse::<f64>().unwrap()
+    };
+    assert!(stable("C", "D") + stable("D", "C") > 0.99);
+    assert!((0.5..0.8).contains(&(stable("A", "B") + stable("B", "A"))));
+}
+
+#[test]
+fn links_in_shuffled_columns_discredit_the_findings() {
+    let bench = Bench::new();
+    bench.run("infer t.csv --out sound", 0);
+    assert!(!bench.run("check sound", 0).contains("cannot be trusted"));
+    bench.write("c.toml", "belief = [{ kind = 'edges', likely = ['A -> *'], strength = 1e6 }]");
+    bench.run("infer t.csv --config c.toml --out forced", 0);
+    assert_mentions(&bench.run("check forced", 0), &["cannot be trusted"]);
+    assert_mentions(&bench.text("forced/report.html"), &["cannot be trusted"]);
 }

@@ -1,4 +1,4 @@
-use bn_cli::{Config, Model};
+use bn_analysis::{Config, Model};
 
 use super::*;
 

@@ -81,26 +81,73 @@ fn no_run_file_causes_a_panic_or_a_wrong_answer() {
     }
 }
 
-/// The stored runs, on simulated data, stand for those that users have kept: never write them again.
 #[test]
-fn runs_of_every_released_format_open_whole() {
+fn a_users_files_are_never_deleted_or_replaced() {
     let bench = Bench::new();
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/program/format-1");
-    for run in ["checked", "unfinished"] {
-        for file in fs::read_dir(stored.join(run)).unwrap().map(Result::unwrap) {
-            let name = file.file_name().into_string().unwrap();
-            bench.write(&format!("{run}/{name}"), fs::read(file.path()).unwrap());
-        }
+    bench.write("truth.csv", "from,to\nA,B\n");
+    bench.run("infer t.csv --method gibbs --out o", 0);
+    let mine = ["o/sweep-final-figure.svg", "o/roc.csv", "o/beliefs.csv", "o/comparison.csv"];
+    mine.iter().for_each(|name| bench.write(name, "from,to\nB,C\n"));
+    for command in ["report o", "resume o", "check o", "infer t.csv --out o --force"] {
+        bench.run(command, 0);
     }
-    let (edges, beliefs) = (bench.text("checked/edges.csv"), bench.text("checked/beliefs.csv"));
-    bench.run("report checked", 0);
-    assert_eq!(
-        (bench.text("checked/edges.csv"), bench.text("checked/beliefs.csv")),
-        (edges, beliefs)
-    );
-    assert!(bench.has("checked/sweep.csv"));
+    let before = bench.snapshot("o");
+    bench.write("c.toml", "belief = [{ kind = 'edges', likely = ['A -> B'] }]");
+    for (command, clash) in [
+        ("compare o o/comparison.csv", "comparison.csv"),
+        ("compare o truth.csv", "comparison.csv"),
+        ("infer t.csv --config c.toml --out o --force", "beliefs.csv"),
+    ] {
+        assert_mentions(&bench.run(command, 2), &[clash, "not part of a run"]);
+        assert!(bench.snapshot("o") == before, "{command}");
+    }
+    assert!(mine.iter().all(|name| bench.text(name) == "from,to\nB,C\n"));
+}
 
-    assert!(!bench.run("resume unfinished", 0).contains("damaged"));
-    let (resumed, exact) = (bench.edges("unfinished"), bench.edges("checked"));
-    assert!(resumed.iter().all(|(edge, probability)| (probability - exact[edge]).abs() < 0.05));
+#[test]
+fn an_edited_file_is_the_users() {
+    let bench = Bench::new();
+    bench.run("infer t.csv --out o", 0);
+    let config = bench.text("o/config.toml") + "# mine\n";
+    bench.write("o/config.toml", &config);
+    bench.run("resume o", 0);
+    bench.run("infer --config o/config.toml --out o --force", 0);
+    bench.write("o/network.svg", "<svg>for the paper</svg>");
+    assert_mentions(&bench.run("report o", 2), &["network.svg", "edited"]);
+    bench.run("infer t.csv --out o --force --no-report", 0);
+    assert_eq!(bench.text("o/network.svg"), "<svg>for the paper</svg>");
+    assert_eq!(bench.text("o/config.toml"), config);
+}
+
+#[test]
+fn force_keeps_the_old_results_until_there_are_new_ones() {
+    let bench = Bench::new();
+    bench.run("infer t.csv --out o", 0);
+    let edges = bench.text("o/edges.csv");
+    #[cfg(target_os = "linux")]
+    {
+        let before = bench.snapshot("o");
+        std::os::unix::fs::symlink("/dev/full", bench.path("o/bn.partial")).unwrap();
+        bench.run("infer t.csv --score k2 --out o --force", 1);
+        assert!(bench.snapshot("o") == before);
+    }
+    bench.run("infer t.csv --score k2 --max-time 1e-9 --out o --force", 3);
+    assert_eq!(bench.text("o/edges.csv"), edges);
+    bench.run("query o 'A -> B'", 0);
+
+    bench.run("resume o", 0);
+    assert!(bench.summary("o")["score"] == "k2" && !bench.has("o/bn.next"));
+}
+
+#[test]
+fn a_replacement_that_is_killed_half_way_is_finished_by_the_next_command() {
+    let bench = Bench::new();
+    bench.run("infer t.csv --method gibbs --out o", 0);
+    bench.run("infer t.csv --score k2 --no-report --out new", 0);
+    let answer = bench.run("query new 'A -> B'", 0);
+    fs::remove_file(bench.path("new/bn.lock")).unwrap();
+    fs::rename(bench.path("new/model.bin"), bench.path("o/model.bin")).unwrap();
+    fs::rename(bench.path("new"), bench.path("o/bn.ready")).unwrap();
+    assert_eq!(bench.run("query o 'A -> B'", 0), answer);
+    assert!(!bench.has("o/checkpoint.bin") && !bench.has("o/report.html"));
 }

@@ -44,8 +44,7 @@ fn an_exact_sum_that_is_cut_short_is_no_result() {
     let bench = Bench::new();
     let said = bench.run("infer t.csv --method exact --max-time 1e-9 --out o", 3);
     assert_mentions(&said, &["no result", "exact sum"]);
-    let edges = bench.text("o/edges.csv");
-    assert!(edges.lines().skip(1).all(|row| row.split(',').nth(3) == Some("0.500000")));
+    assert!(bench.edges("o").is_empty() && bench.summary("o")["largest_mcse"].is_null());
     assert_mentions(&bench.run("query o 'A -> B'", 2), &["no result yet"]);
     bench.run("resume o", 0);
     let exact = bench.edges("o");

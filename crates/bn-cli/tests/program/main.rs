@@ -3,6 +3,7 @@
 mod check;
 mod config;
 mod folder;
+mod formats;
 mod infer;
 mod merge;
 mod query;

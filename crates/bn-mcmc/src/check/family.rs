@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use bn_graph::{Dag, Feature};
 use bn_prior::{Belief, Prior};
+use hashbrown::HashMap;
 use rand::SeedableRng;
 
 use super::Measured;
 use crate::posterior::mean_and_error;
 use crate::{
     Draw, EdgeProbabilities, Error, Estimate, Exact, Generator, Inference, Method, Posterior,
-    SamplerSettings, Stop, Target,
+    Progress, SamplerSettings, Stop, Target,
 };
 
 /// `auto` sums exactly up to these estimates in seconds: for the first sum, which scores the parent
@@ -28,6 +29,7 @@ pub(super) struct Budget<'a> {
     pub start: Instant,
     pub seconds: f64,
     pub stop: Stop<'a>,
+    pub watch: &'a (dyn Fn(Progress) + Sync),
 }
 
 impl Budget<'_> {
@@ -59,10 +61,11 @@ pub(super) struct Family<'a> {
     pub is_settled: bool,
     queries: &'a [Feature],
     settings: SamplerSettings,
-    budget: Budget<'a>,
+    pub budget: Budget<'a>,
     /// The last sum, whose scores the next one reuses.
     scored: Option<Exact>,
-    known: Vec<(Vec<f64>, Arc<Member>)>,
+    /// By the bits of their log strengths.
+    known: HashMap<Vec<u64>, Arc<Member>>,
 }
 
 impl<'a> Family<'a> {
@@ -84,36 +87,37 @@ impl<'a> Family<'a> {
             _ => false,
         };
         settings.method = sampler;
-        let (scored, known) = (None, Vec::new());
+        let (scored, known) = (None, HashMap::new());
         Ok(Self { target, is_exact, is_settled: true, queries, settings, budget, scored, known })
     }
 
     pub fn adopt(&mut self, log_strengths: &[f64], posterior: &Posterior) {
         if !self.is_exact && posterior.queries.len() >= self.queries.len() {
             let member = self.summarise(posterior);
-            self.known.extend(member.map(|member| (log_strengths.to_vec(), Arc::new(member))));
+            self.known.extend(member.map(|member| (key(log_strengths), Arc::new(member))));
         }
     }
 
     /// Fails with [`Error::Stopped`] if the member is new and there is no time for it.
     pub fn at(&mut self, log_strengths: &[f64]) -> Result<Arc<Member>, Error> {
-        if let Some((_, member)) = self.known.iter().find(|(known, _)| known == log_strengths) {
+        if let Some(member) = self.known.get(&key(log_strengths)) {
             return Ok(Arc::clone(member));
         }
+        if self.budget.is_spent() {
+            self.is_settled = false;
+            return Err(Error::Stopped);
+        }
+        (self.budget.watch)(Progress::default());
         let prior = held_at(self.target.prior(), log_strengths);
         // Each member has its own seed, so that their errors are independent.
         let seed = log_strengths.iter().fold(self.settings.seed, |seed, log_strength| {
             (seed.rotate_left(29) ^ log_strength.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         });
         let start = Instant::now();
-        let member = match (self.budget.is_spent(), self.is_exact) {
-            (true, _) => Err(Error::Stopped),
-            (false, true) => self.sum(prior, seed),
-            (false, false) => self.sample(prior, seed),
-        };
+        let member = if self.is_exact { self.sum(prior, seed) } else { self.sample(prior, seed) };
         tracing::debug!(?log_strengths, seconds = start.elapsed().as_secs_f64(), "check");
         let member = Arc::new(member.inspect_err(|_| self.is_settled = false)?);
-        self.known.push((log_strengths.to_vec(), Arc::clone(&member)));
+        self.known.insert(key(log_strengths), Arc::clone(&member));
         Ok(member)
     }
 
@@ -169,8 +173,8 @@ impl<'a> Family<'a> {
         }
         let mut run = Inference::new(&self.target.with_prior(prior)?, self.queries, &settings)?;
         let budget = self.budget.for_one_run();
-        while !run.step(&|| budget.is_spent()).finished && !budget.is_spent() {}
-        self.summarise(&run.posterior()).ok_or(Error::Stopped)
+        run.run(&|| budget.is_spent(), |_, progress| (budget.watch)(progress));
+        run.posterior().and_then(|found| self.summarise(&found)).ok_or(Error::Stopped)
     }
 
     /// `None` if the run is too short to have errors worth the name.
@@ -187,7 +191,14 @@ impl<'a> Family<'a> {
                 graph.unpack().map_or(f64::NAN, |graph| concordance.value(&graph))
             })
         };
-        let traces = Vec::from_iter(self.target.prior().beliefs().iter().map(trace));
+        let mut traces = Vec::new();
+        for belief in self.target.prior().beliefs() {
+            if self.budget.is_spent() {
+                self.is_settled = false;
+                return None;
+            }
+            traces.push(trace(belief));
+        }
         let means = traces.iter().map(|trace| mean_and_error(trace));
         Some(Member {
             edges: run.edges.clone(),
@@ -200,6 +211,9 @@ impl<'a> Family<'a> {
 }
 
 fn held_at(prior: &Prior, log_strengths: &[f64]) -> Prior {
-    let set = |prior: Prior, (belief, &value)| prior.with_log_strength(belief, value);
-    log_strengths.iter().enumerate().fold(prior.clone(), set)
+    prior.clone().with_log_strengths(log_strengths)
+}
+
+fn key(log_strengths: &[f64]) -> Vec<u64> {
+    log_strengths.iter().map(|value| value.to_bits()).collect()
 }

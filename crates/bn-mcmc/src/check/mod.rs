@@ -18,9 +18,9 @@ use bn_prior::Prior;
 pub use edges::{BeliefOnly, Overruled};
 use family::{Budget, Family};
 use serde::{Deserialize, Serialize};
-pub use strength::{MAX_AUTO_STRENGTH, SweepPoint};
+pub use strength::{MAX_AUTO_STRENGTH, Search, SweepPoint};
 
-use crate::{EdgeProbabilities, Error, Method, Posterior, SamplerSettings, Stop, Target};
+use crate::{EdgeProbabilities, Error, Method, Posterior, Progress, SamplerSettings, Stop, Target};
 
 /// A number and its Monte Carlo standard error, which is 0 where it is exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -83,7 +83,8 @@ impl<'a> Checker<'a> {
         stop: Stop<'a>,
     ) -> Result<Self, Error> {
         settings.check()?;
-        let budget = Budget { start: Instant::now(), seconds: settings.max_time, stop };
+        let budget =
+            Budget { start: Instant::now(), seconds: settings.max_time, stop, watch: &|_| {} };
         let prior = Target::prior_only(target.prior().clone())?;
         let mut for_prior = SamplerSettings { seed: !settings.seed, ..settings.clone() };
         // With no data, single-edge moves cross dense graphs several times faster than blocks do.
@@ -95,6 +96,12 @@ impl<'a> Checker<'a> {
             prior: Family::new(prior, &[], for_prior, prior_sampler, budget)?,
             log_strengths: target.prior().beliefs().iter().map(|b| b.log_strength()).collect(),
         })
+    }
+
+    /// Shows `watch` the progress of each of the many runs behind an answer.
+    pub fn with_watch(mut self, watch: &'a (dyn Fn(Progress) + Sync)) -> Self {
+        (self.posterior.budget.watch, self.prior.budget.watch) = (watch, watch);
+        self
     }
 
     /// Saves a run by taking `posterior`, inferred from the same target and queries, as given.

@@ -32,6 +32,17 @@ pub struct SweepPoint {
     pub queries: Vec<Estimate>,
 }
 
+/// How far a search for strengths has come: the state after its last whole turn.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Search {
+    /// The turns taken, each of which fits one belief.
+    pub turns: usize,
+    /// How many beliefs in a row stand where the others leave them.
+    pub unmoved: usize,
+    /// The log strength of each belief that is being fitted. Empty before the first turn.
+    pub log_strengths: Vec<f64>,
+}
+
 impl Checker<'_> {
     /// The answer at strengths from 1 to [`MAX_AUTO_STRENGTH`] and at the one held, or at as many
     /// of the weaker ones as there is time for.
@@ -59,24 +70,39 @@ impl Checker<'_> {
     /// Empirical Bayes: the strengths of `beliefs`, from 1 to [`MAX_AUTO_STRENGTH`], that together
     /// have the highest evidence, or the best found in time. Later answers hold these strengths.
     pub fn fit(&mut self, beliefs: &[usize]) -> Result<Vec<f64>, Error> {
-        in_time(self.fit_in_turn(beliefs))?;
+        self.continue_fit(beliefs, &mut Search::default())
+    }
+
+    /// [`Self::fit`] from where `search` stands. If time runs out, another checker of the same
+    /// target can go on from there, and reaches the same strengths.
+    pub fn continue_fit(
+        &mut self,
+        beliefs: &[usize],
+        search: &mut Search,
+    ) -> Result<Vec<f64>, Error> {
+        for (place, &belief) in beliefs.iter().enumerate() {
+            self.log_strengths[belief] = search.log_strengths.get(place).copied().unwrap_or(0.0);
+        }
+        in_time(self.fit_in_turn(beliefs, search))?;
         let strength = |&belief: &usize| self.log_strengths[belief].exp().min(MAX_AUTO_STRENGTH);
         Ok(beliefs.iter().map(strength).collect())
     }
 
-    fn fit_in_turn(&mut self, beliefs: &[usize]) -> Result<(), Error> {
-        let mut unmoved = 0;
-        for (turn, &belief) in beliefs.iter().cycle().take(MOST_CYCLES * beliefs.len()).enumerate()
-        {
+    fn fit_in_turn(&mut self, beliefs: &[usize], search: &mut Search) -> Result<(), Error> {
+        let (mut turns, mut unmoved) = (search.turns, search.unmoved);
+        while unmoved < beliefs.len() && turns < MOST_CYCLES * beliefs.len() {
+            let belief = beliefs[turns % beliefs.len()];
             let before = self.log_strengths[belief];
-            if turn < beliefs.len() {
+            if turns < beliefs.len() {
                 self.scan(belief)?;
             }
             self.ascend(belief)?;
             let moved = (self.log_strengths[belief] - before).abs() > SETTLED;
             unmoved = if moved { 1 } else { unmoved + 1 };
-            if unmoved >= beliefs.len() {
-                break;
+            turns += 1;
+            if self.is_settled() {
+                let log_strengths = beliefs.iter().map(|&b| self.log_strengths[b]).collect();
+                *search = Search { turns, unmoved, log_strengths };
             }
         }
         Ok(())

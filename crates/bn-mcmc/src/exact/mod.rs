@@ -26,6 +26,7 @@ const MAX_CASES: usize = 32;
 
 /// What puts a problem beyond the exact method.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Obstacle {
     /// Too many variables.
     #[error(

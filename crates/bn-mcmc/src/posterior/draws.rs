@@ -33,7 +33,7 @@ pub struct RankedGraph {
 
 impl Draws {
     /// Thins each chain evenly to the length of the shortest.
-    pub(crate) fn new(mut chains: Vec<Vec<Draw>>) -> Self {
+    pub fn new(mut chains: Vec<Vec<Draw>>) -> Self {
         chains.retain(|chain| !chain.is_empty());
         let length = chains.iter().map(Vec::len).min().unwrap_or(0);
         for chain in chains.iter_mut().filter(|chain| chain.len() > length) {

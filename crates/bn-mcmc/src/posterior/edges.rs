@@ -14,7 +14,8 @@ pub struct EdgeProbabilities {
 }
 
 impl EdgeProbabilities {
-    pub(crate) fn new(nodes: usize, mut estimates: Vec<(Edge, Estimate)>) -> Self {
+    /// The estimates of a graph on `nodes` nodes. Edges that are not listed have none.
+    pub fn new(nodes: usize, mut estimates: Vec<(Edge, Estimate)>) -> Self {
         estimates.retain(|(_, estimate)| *estimate != Estimate::default());
         estimates.sort_unstable_by_key(|&(edge, _)| edge);
         Self { nodes, estimates }

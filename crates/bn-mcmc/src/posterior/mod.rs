@@ -6,7 +6,7 @@ mod mixing;
 mod odds;
 mod pool;
 
-use bn_graph::{Cpdag, Edge, Node};
+use bn_graph::{Cpdag, Edge, Interventions};
 pub use draws::{Draw, Draws, RankedGraph};
 pub use edges::EdgeProbabilities;
 pub use mixing::Mixing;
@@ -92,13 +92,13 @@ impl Posterior {
     }
 
     /// For each edge, the probability that it is present with a direction that its equivalence
-    /// class compels, given interventions on `forced`. It is the edge's probability times that
+    /// class compels, given `interventions`. It is the edge's probability times that
     /// share among the draws that have it, and 0 if none has.
-    pub fn compelled(&self, forced: &[Node]) -> EdgeProbabilities {
+    pub fn compelled(&self, interventions: &Interventions) -> EdgeProbabilities {
         let mut counts = hashbrown::HashMap::<Edge, [f64; 2]>::new();
         self.draws.for_each_graph(|graph| {
             graph.edges().for_each(|edge| counts.entry(edge).or_default()[0] += 1.0);
-            for &edge in Cpdag::with_interventions(graph, forced).compelled() {
+            for &edge in Cpdag::with_interventions(graph, interventions).compelled() {
                 counts.entry(edge).or_default()[1] += 1.0;
             }
         });

@@ -26,7 +26,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use worker::{Survey, Tools, Worker};
 
-use crate::{BlockGibbs, Error, Generator, Kernel, Progress, SamplerSettings, Stop, Target};
+use crate::tempering::Replicas;
+use crate::{
+    BlockGibbs, Error, Generator, Kernel, Position, Progress, SamplerSettings, Stop, Target,
+};
 
 /// The estimated nanoseconds that each chain runs before control returns to the caller.
 const SLICE: f64 = 25e6;
@@ -133,6 +136,28 @@ impl Sampler {
 
     pub fn state(&self) -> &SamplerState {
         &self.state
+    }
+
+    pub fn positions(&self) -> Vec<Position> {
+        let position = |Worker { replicas, .. }: &Worker| Position {
+            graph: replicas.state(0).graph.clone(),
+            generator: replicas.rng.clone(),
+        };
+        self.state.workers.iter().map(position).collect()
+    }
+
+    /// Moves chains that have not yet run.
+    pub fn start_from(&mut self, problem: &Problem, positions: Vec<Position>) -> Result<(), Error> {
+        let target = &problem.target;
+        for (worker, Position { graph, generator }) in self.state.workers.iter_mut().zip(positions)
+        {
+            let fits = (graph.nodes(), graph.timing()) == (target.nodes(), target.timing());
+            if !fits || !target.log_weight(&graph).is_finite() {
+                return Err(Error::OtherModel);
+            }
+            worker.replicas = Replicas::new(target, graph, 1, generator);
+        }
+        Ok(())
     }
 
     /// Tunes for the next round, or runs a slice of this one.

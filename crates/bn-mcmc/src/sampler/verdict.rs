@@ -71,7 +71,10 @@ impl Sampler {
         }
     }
 
-    pub fn posterior(&self, problem: &Problem) -> Posterior {
+    pub fn posterior(&self, problem: &Problem) -> Option<Posterior> {
+        if self.state.iterations == 0 {
+            return None;
+        }
         let fresh = if self.estimates.is_none() { self.estimate() } else { None };
         let (estimates, draws, snapshot);
         if let Some(known) = self.estimates.as_ref().or(fresh.as_ref()) {
@@ -81,7 +84,7 @@ impl Sampler {
             (estimates, draws) = (&snapshot.0, snapshot.1.clone());
         }
         let edges = estimates.edges.iter().map(|&(edge, summary)| (edge, summary.estimate));
-        Posterior {
+        Some(Posterior {
             method: if problem.settings.method == Method::Mc3 {
                 Method::Mc3
             } else {
@@ -93,7 +96,7 @@ impl Sampler {
             diagnostics: Some(self.diagnostics(problem, estimates, &draws)),
             draws,
             log_total: None,
-        }
+        })
     }
 
     /// Before any batch has closed, all there is to go on is each chain's current graph.

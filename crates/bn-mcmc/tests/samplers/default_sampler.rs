@@ -112,7 +112,7 @@ fn threads_and_resuming_change_nothing() {
             )
             .unwrap();
         }
-        assert!(on_threads(1) == on_threads(3) && on_threads(1) == inference.posterior());
+        assert!(on_threads(1) == on_threads(3) && on_threads(1) == inference.posterior().unwrap());
     }
 }
 

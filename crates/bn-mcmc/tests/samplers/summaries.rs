@@ -34,7 +34,7 @@ fn odds_are_bounded_where_a_feature_was_never_drawn() {
 fn compelled_edges_and_best_graphs_match_enumeration() {
     let target = target(100, flat(4));
     let posterior = sample(&target, 1);
-    for (edge, estimate) in posterior.compelled(&[]).iter() {
+    for (edge, estimate) in posterior.compelled(&Default::default()).iter() {
         let expected = probability(&target, |graph| Cpdag::of(graph).compelled().contains(&edge));
         assert!((estimate.probability - expected).abs() < 0.03);
     }

@@ -1,11 +1,11 @@
 //! How often the check of beliefs flags false beliefs about edges, and true ones.
 
 use anyhow::Result;
-use bn_cli::report::Cell::Probability;
 use bn_graph::{Dag, Edge};
 use bn_mcmc::check::{Checker, Overruled};
 use bn_mcmc::{Method, SamplerSettings, Target};
 use bn_prior::Prior;
+use bn_report::report::Cell::Probability;
 
 use crate::experiment::networks::all_edges;
 use crate::experiment::report::{Report, Sheet, row};

@@ -7,10 +7,10 @@ mod replicates;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
-use bn_cli::figure::Chart;
-use bn_cli::report::Cell::{self, Number, Probability};
 use bn_graph::{Dag, Feature};
 use bn_mcmc::{Exact, Odds, Target};
+use bn_report::figure::Chart;
+use bn_report::report::Cell::{self, Number, Probability};
 use replicates::Replicates;
 use serde::Deserialize;
 

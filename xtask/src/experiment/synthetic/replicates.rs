@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
-use bn_cli::figure::{Axis, Chart, Interval, Series};
-use bn_cli::report::Cell::{self, Number};
 use bn_graph::Dag;
 use bn_mcmc::{Exact, Target};
+use bn_report::figure::{Axis, Chart, Interval, Series};
+use bn_report::report::Cell::{self, Number};
 use bn_score::Table;
 use rayon::prelude::*;
 use serde::Deserialize;

@@ -1,11 +1,11 @@
 //! How the posterior over a few variables concentrates as rows are added.
 
 use anyhow::{Result, ensure};
-use bn_cli::figure::{Axis, Chart, Series};
-use bn_cli::input::{DataSettings, prepare_table};
-use bn_cli::report::Cell::{Number, Probability};
+use bn_data::{DataSettings, prepare_table};
 use bn_graph::{Cpdag, Timing, for_each_dag};
 use bn_mcmc::Exact;
+use bn_report::figure::{Axis, Chart, Series};
+use bn_report::report::Cell::{Number, Probability};
 use serde::Deserialize;
 
 use crate::experiment::report::{Report, Sheet, row};

@@ -6,10 +6,10 @@ mod decomposition;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use bn_cli::figure::{Axis, Chart, Series};
-use bn_cli::report::Cell::Number;
 use bn_graph::{Dag, Roc, RocPoint};
 use bn_mcmc::{Exact, Method, SamplerSettings, Target, infer};
+use bn_report::figure::{Axis, Chart, Series};
+use bn_report::report::Cell::Number;
 use bn_score::Table;
 use concentration::Concentration;
 use decomposition::PartialCorrelations;

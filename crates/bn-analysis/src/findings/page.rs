@@ -1,0 +1,102 @@
+//! The findings as the plain data of a report.
+
+use bn_mcmc::{Draw, Mixing, RankedGraph};
+use bn_report::figure::Figure;
+use bn_report::report::{Estimate, ProbableGraph, QueryResult, RunReport, Trace, Verdict};
+
+use super::Findings;
+
+/// How many of the most probable graphs are listed.
+const GRAPHS: usize = 10;
+
+impl Findings<'_> {
+    /// The whole of `report.html`.
+    pub fn html(&self) -> String {
+        self.report(&self.classes()).html()
+    }
+
+    /// Marks a figure with what a reader must still know once it has left the run.
+    pub(crate) fn stamped(&self, figure: Figure) -> Figure {
+        figure.stamp_run(self.model.config.report.stamp.as_deref(), self.posterior.converged)
+    }
+
+    /// The smallest class of each column.
+    pub(super) fn classes(&self) -> Vec<Option<String>> {
+        let variables = &self.model.variables;
+        let class = |name: &String| Some(variables.class_of(variables.node(name)?)?.to_owned());
+        self.names.iter().map(class).collect()
+    }
+
+    /// The report, given [`Self::classes`].
+    pub(super) fn report<'a>(&'a self, classes: &'a [Option<String>]) -> RunReport<'a> {
+        let (model, posterior) = (self.model, self.posterior);
+        let (config, description) = (&model.config, &model.dataset.description);
+        let query =
+            |(name, expression, answer): (&String, &String, bn_mcmc::Estimate)| QueryResult {
+                name: name.clone(),
+                expression: expression.clone(),
+                probability: Estimate { value: answer.probability, mcse: answer.mcse },
+            };
+        let graph = |RankedGraph { draw, probability }| ProbableGraph {
+            edges: draw.graph.edges().map(|edge| self.pair(edge)).collect(),
+            probability,
+            log_score: draw.log_weight,
+        };
+        let graphs = posterior.draws.most_probable(GRAPHS, posterior.log_total);
+        let flattered =
+            model.fit.lines(config).map(|line| line + ", which flatters its Bayes factor");
+        let warnings = description.warnings.iter().cloned().chain(flattered);
+        RunReport {
+            title: self.context.title(),
+            subtitle: format!(
+                "{} variables · {} rows · {} score · {} method",
+                self.names.len(),
+                description.rows,
+                config.score.kind.map_or("tabulated".into(), |kind| kind.to_string()),
+                posterior.method
+            ),
+            stamp: config.report.stamp.clone(),
+            verdict: self.verdict(),
+            warnings: warnings.chain(self.warnings_for(self.context.shareable())).collect(),
+            edges: self.edges(),
+            classes,
+            queries: self.queries().map(query).collect(),
+            graphs: graphs.into_iter().map(graph).collect(),
+            beliefs: self.belief_check(),
+            traces: self.traces(),
+            input: model.input_lines(),
+            config: config.to_shareable_toml(),
+        }
+    }
+
+    fn verdict(&self) -> Verdict {
+        match self.shortfall() {
+            Some(shortfall) => Verdict::Unfinished {
+                reason: format!("{shortfall} {}", self.context.shareable().advice()),
+                doubtful: self.in_doubt().iter().map(|&edge| self.pair(edge)).collect(),
+            },
+            None if self.is_exact() => Verdict::Exact,
+            None => Verdict::Converged {
+                precision: self.model.config.sampler.precision,
+                largest_mcse: self.posterior.worst_mcse(),
+            },
+        }
+    }
+
+    fn traces(&self) -> Vec<Trace> {
+        let Some(diagnostics) = &self.posterior.diagnostics else { return Vec::new() };
+        let trace = |name: &str, mixing: Option<Mixing>, value: fn(&Draw) -> f64| {
+            let numbered = |values: Vec<f64>| (1..).map(f64::from).zip(values).collect();
+            Trace {
+                name: name.into(),
+                chains: self.posterior.draws.trace(value).into_iter().map(numbered).collect(),
+                r_hat: mixing.map_or(f64::NAN, |mixing| mixing.r_hat),
+                ess: mixing.map_or(f64::NAN, |mixing| mixing.bulk_ess),
+            }
+        };
+        vec![
+            trace("Log score", diagnostics.log_weight, |draw| draw.log_weight),
+            trace("Edges", diagnostics.edge_count, |draw| draw.graph.edges().len() as f64),
+        ]
+    }
+}

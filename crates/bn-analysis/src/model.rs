@@ -1,0 +1,198 @@
+//! From a config to a posterior that can be computed.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use bn_data::{
+    DataSettings, Dataset, Kind, Matched, TableProblem, prepare_table, read_scores, read_table,
+};
+use bn_graph::{Edge, Feature, Interventions, Timing, Variables};
+use bn_mcmc::Target;
+use bn_prior::{Base, Prior, PriorError, Strength};
+use bn_score::{ScoreKind, Table};
+
+use crate::config::ConfigError;
+use crate::{Config, Error, Fit};
+
+const COUNTED_TWICE: &str = "local scores often include a prior on parent sets already; if these \
+                             do, pass `--base-prior flat`, or sparsity is counted twice";
+
+/// A config with its files read and its names looked up.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Model {
+    /// The settings, with the kind of score filled in.
+    pub config: Config,
+    /// The table, whose columns are the nodes, and what was read.
+    pub dataset: Dataset,
+    /// For each belief, the edges of its `file`.
+    pub networks: Vec<Option<Matched>>,
+    /// The names of the nodes, the constant columns and the classes.
+    pub variables: Variables,
+    /// The score times the prior, whose beliefs are in the config's order.
+    pub target: Target,
+    /// The config's queries, in order.
+    pub queries: Vec<Feature>,
+    /// The strengths that were chosen from the data.
+    pub fit: Fit,
+}
+
+impl Model {
+    /// Reads the table and the networks that `config` names.
+    pub fn load(config: Config) -> Result<Self, Error> {
+        let is_scores = |path: &&Path| path.extension().is_some_and(|ending| ending == "jkl");
+        if let Some(path) = config.data.path.as_deref().filter(is_scores) {
+            let mut dataset = read_scores(path)?;
+            if config.prior.base != Base::Flat {
+                dataset.description.warnings.push(COUNTED_TWICE.into());
+            }
+            return Self::with_dataset(config, dataset);
+        }
+        let dataset = read_table(&data_settings(&config)).map_err(|error| match error.problem {
+            TableProblem::Unknown { key, .. } => config.source.blame(&["data", key], error).into(),
+            _ => Error::from(error),
+        })?;
+        Self::with_dataset(config, dataset)
+    }
+
+    /// Takes `table` in place of the config's file, and treats it as it would that file.
+    pub fn from_table(config: Config, table: &Table) -> Result<Self, Error> {
+        let dataset = prepare_table(table, &data_settings(&config))?;
+        Self::with_dataset(config, dataset)
+    }
+
+    /// Takes `dataset` in place of the config's table, and reads the networks.
+    pub fn with_dataset(config: Config, dataset: Dataset) -> Result<Self, Error> {
+        let names = dataset.description.names();
+        let read = config.beliefs.iter().enumerate().map(|(index, belief)| {
+            let blame = |error| config.source.blame(&["belief", &index.to_string(), "file"], error);
+            belief.file().map(|file| file.read(&names).map_err(blame)).transpose()
+        });
+        let networks = read.collect::<Result<_, _>>()?;
+        Self::new(config, dataset, networks)
+    }
+
+    /// Reads no file.
+    pub fn new(
+        mut config: Config,
+        dataset: Dataset,
+        networks: Vec<Option<Matched>>,
+    ) -> Result<Self, Error> {
+        let is_prior_only = config.score.kind == Some(ScoreKind::NoData);
+        let tabulated = dataset.scores.clone().filter(|_| !is_prior_only);
+        config.score.kind = tabulated.is_none().then(|| config.score.kind_for(&dataset.table));
+        if is_prior_only {
+            config.report.stamp = Some("Prior only: the data are ignored".into());
+        }
+        let source = &config.source;
+        config.sampler.check().map_err(|error| source.blame(&["sampler"], error))?;
+        let variables = variables(&config, &dataset)?;
+        let parse = |(name, expression): (&String, &String)| {
+            Feature::parse(expression, &variables).map_err(|e| source.blame(&["queries", name], e))
+        };
+        let queries = config.queries.iter().map(parse).collect::<Result<_, _>>()?;
+        let score = match tabulated {
+            Some(scores) => Arc::new(scores),
+            None => config.score.build(&dataset.table).map_err(|e| source.blame(&["score"], e))?,
+        };
+        let prior = prior(&config, &variables, score.timing(), &networks)?;
+        let target = Target::new(score, prior).map_err(|error| match error {
+            bn_mcmc::Error::Infeasible(node) => {
+                let name = &variables.names()[node];
+                let message = format!("the score cannot give {name:?} its required parents alone");
+                source.blame(&["prior", "require"], message).into()
+            }
+            error => Error::from(error),
+        })?;
+        Ok(Self { config, dataset, networks, variables, target, queries, fit: Fit::default() })
+    }
+
+    /// The same config and beliefs on another table of the same variables.
+    pub(crate) fn with_table(&self, table: Table) -> Result<Self, Error> {
+        let description = self.dataset.description.clone();
+        let dataset = Dataset { table, description, scores: None };
+        Self::new(self.config.clone(), dataset, self.networks.clone())
+    }
+
+    /// Whether the score looks at the data.
+    pub fn has_data(&self) -> bool {
+        self.config.score.kind != Some(ScoreKind::NoData)
+    }
+
+    /// The beliefs whose strength the data have yet to choose.
+    pub(crate) fn unfitted_beliefs(&self) -> Vec<usize> {
+        if self.fit.cut_short.is_some() {
+            return self.fit.beliefs.clone();
+        }
+        let is_auto = |&index: &usize| self.config.beliefs[index].strength == Strength::Auto;
+        (0..self.config.beliefs.len()).filter(is_auto).collect()
+    }
+
+    pub(crate) fn deadline(&self) -> f64 {
+        self.config.deadline(self.target.nodes())
+    }
+
+    /// The experiments that were made: which nodes were forced together.
+    pub fn interventions(&self) -> Interventions {
+        Interventions::new(self.dataset.table.columns().iter().map(|column| &column.forced[..]))
+    }
+
+    /// What was read from the table and the network files, in lines.
+    pub fn input_lines(&self) -> Vec<String> {
+        let table = self.dataset.description.to_string();
+        let networks = self.config.beliefs.iter().zip(&self.networks);
+        let networks = networks.filter_map(|(belief, network)| {
+            Some(format!("belief {:?}: {}", belief.name(), network.as_ref()?))
+        });
+        table.lines().map(String::from).chain(networks).collect()
+    }
+}
+
+/// A named score says what integers must be.
+fn data_settings(config: &Config) -> DataSettings {
+    let mut settings = config.data.clone();
+    settings.integers = settings.integers.or(match config.score.kind {
+        Some(ScoreKind::Bdeu | ScoreKind::K2) if !settings.transforms() => Some(Kind::Categorical),
+        Some(ScoreKind::Bge | ScoreKind::Regression) => Some(Kind::Continuous),
+        _ => None,
+    });
+    settings
+}
+
+fn variables(config: &Config, dataset: &Dataset) -> Result<Variables, ConfigError> {
+    let in_data = |error| config.source.blame(&["data"], error);
+    let mut variables = Variables::new(dataset.table.names()).map_err(in_data)?;
+    for constant in dataset.description.variables.iter().filter(|variable| variable.constant) {
+        variables.add_inert(&constant.name).map_err(in_data)?;
+    }
+    for (name, members) in &config.classes {
+        variables
+            .add_class(name, members)
+            .map_err(|e| config.source.blame(&["classes", name], e))?;
+    }
+    Ok(variables)
+}
+
+fn prior(
+    config: &Config,
+    variables: &Variables,
+    timing: Timing,
+    networks: &[Option<Matched>],
+) -> Result<Prior, ConfigError> {
+    let prior = config.prior.build(variables, timing).map_err(|error| match error {
+        PriorError::RequiredCycle(_)
+        | PriorError::RequiredAndForbidden(_)
+        | PriorError::TooManyRequired { .. } => config.source.blame(&["prior", "require"], error),
+        _ => config.source.blame(&["prior"], error),
+    })?;
+    let mut beliefs = Vec::new();
+    for (index, (belief, network)) in config.beliefs.iter().zip(networks).enumerate() {
+        let edges = network.iter().flat_map(|network| &network.edges).filter_map(|edge| {
+            Some((Edge::new(variables.node(&edge.from)?, variables.node(&edge.to)?), edge.weight))
+        });
+        let belief = belief.build(variables, timing, &Vec::from_iter(edges));
+        let blame = |error| config.source.blame(&["belief", &index.to_string()], error);
+        beliefs.push(belief.map_err(blame)?);
+    }
+    Ok(prior.with_beliefs(beliefs))
+}

@@ -1,0 +1,116 @@
+//! Finding the line of names.
+
+use super::labels::all_different;
+use super::{DataSettings, Description, TableProblem};
+use crate::names::count;
+use crate::number::Notation;
+use crate::records::{Record, Records, clean};
+
+/// The names of a file's columns.
+pub(super) struct Header {
+    /// The last line before the data.
+    pub line: u64,
+    /// One name per cell of a row. That of R's row names is empty.
+    pub names: Vec<String>,
+}
+
+impl Header {
+    /// Finds the header, and leaves only rows below it in the sample.
+    pub fn take(
+        records: &mut Records,
+        settings: &DataSettings,
+        description: &mut Description,
+    ) -> Result<Self, TableProblem> {
+        records.sample.retain(|record| !settings.skip_lines.contains(&record.line));
+        let at = match settings.header_row {
+            Some(0) => {
+                let width = records.sample.iter().map(Record::extent).max().unwrap_or(0);
+                return Ok(Self {
+                    line: 0,
+                    names: (1..=width).map(|at| format!("V{at}")).collect(),
+                });
+            }
+            Some(line) => {
+                records.skip_to(line)?;
+                let found = records.sample.first().is_some_and(|record| record.line == line);
+                found.then_some(0).ok_or(TableProblem::NoSuchHeader(line))?
+            }
+            None => {
+                let width = records.width();
+                records.sample.iter().position(|record| !record.is_title(width)).unwrap_or(0)
+            }
+        };
+        let header = records.sample.drain(..records.sample.len().min(at + 1)).next_back();
+        let header = header.ok_or(TableProblem::TooFewRows(0))?;
+        let (line, mut names, body) = (header.line, header.texts()?, &records.sample);
+        if at > 0 {
+            let titles = count(at, "line");
+            description
+                .notes
+                .push(format!("the names are on line {line}; {titles} above it not read"));
+        }
+        let one_longer = body.iter().all(|record| record.cells.len() == names.len() + 1);
+        if one_longer && body.iter().any(|record| record.extent() > names.len()) {
+            names.insert(0, String::new());
+        }
+        let header = Self { line, names };
+        if settings.header_row.is_none() {
+            header.check_is_not_data(body, description)?;
+        }
+        Ok(header)
+    }
+
+    /// Numbers can be names, such as gene identifiers or rising wavelengths. Names that recur
+    /// in their own columns, and fractions in no order, are data.
+    fn check_is_not_data(
+        &self,
+        body: &[Record],
+        description: &mut Description,
+    ) -> Result<(), TableProblem> {
+        let named = || self.names.iter().enumerate().filter(|(_, name)| !name.is_empty());
+        let number = |name: &str| Notation::PLAIN.parse(&name.replace(',', "."));
+        let numbers: Vec<_> = named().filter_map(|(_, name)| number(name)).collect();
+        let rising = numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b);
+        let like_data = |(at, name): (usize, &String)| {
+            number(name).is_some_and(|number| number.fract() != 0.0 || number < 0.0)
+                || body
+                    .iter()
+                    .any(|record| record.lossy(at) == *name && !self.is_repeated_by(record))
+        };
+        let beside_a_label = usize::from(numbers.len() > 1);
+        let mut cells = named().skip(beside_a_label).peekable();
+        if !rising && cells.peek().is_some() && cells.all(like_data) {
+            return Err(TableProblem::NoHeader(self.line));
+        }
+        if !numbers.is_empty() && numbers.len() + beside_a_label >= named().count() {
+            description.warnings.push(format!(
+                "the numbers on line {} are taken as names; if they are data, set `header_row = 0`",
+                self.line
+            ));
+        }
+        Ok(())
+    }
+
+    /// Whether a row holds the names again, as where two files were joined. Numbers, and a lone
+    /// name, could as well be values.
+    pub fn is_repeated_by(&self, record: &Record) -> bool {
+        let same = |(cell, name): (&[u8], &String)| {
+            clean(cell)
+                .is_some_and(|cell| cell.trim_start_matches('\u{feff}').trim_matches('"') == name)
+        };
+        record.cells.len() == self.names.len()
+            && record.cells.iter().zip(&self.names).all(same)
+            && self.names.iter().filter(|name| name.contains(char::is_alphabetic)).count() > 1
+            && all_different(self.names.iter().filter(|name| !name.is_empty()))
+    }
+
+    /// Checks that a row has a cell under each name, and nothing beyond the header.
+    pub fn check_width(&self, record: &Record) -> Result<(), TableProblem> {
+        let (found, expected) = (record.cells.len(), self.names.len());
+        let fits = match self.names.get(found..) {
+            Some(absent) => absent.iter().all(String::is_empty),
+            None => record.extent() <= expected,
+        };
+        if fits { Ok(()) } else { Err(TableProblem::Ragged { line: record.line, found, expected }) }
+    }
+}

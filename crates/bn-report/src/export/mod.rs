@@ -1,0 +1,9 @@
+//! Results in the formats of other programs: CSV, DOT and GraphML.
+
+mod edges;
+mod graph;
+mod table;
+
+pub use edges::{EdgeEstimates, encoded, write_edges, write_matrix};
+pub use graph::{dot, graphml};
+pub use table::CsvWriter;
