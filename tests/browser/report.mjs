@@ -1,10 +1,12 @@
-// Works the controls of a report in headless Chromium.
+// Works the controls of any report with an uncertain link.
 // Usage: node tests/browser/report.mjs DIR/report.html
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { DESKTOP, PHONE, beside, rowsOf, run, save, search } from "./harness.mjs";
+
+const strongestLink = (page) => page.locator("#network .link").last();
+const readout = (page, section) => page.locator(`#${section} .readout`).textContent();
+const firstEdge = async (page) => (await rowsOf(page.locator("#edges table")))[0];
+const nodeNamed = (page, name) => page.locator(`#network .node[data-name=${JSON.stringify(name)}]:visible`);
 
 async function sliderHidesWeakLinks(page) {
   const links = () =>
@@ -17,18 +19,10 @@ async function sliderHidesWeakLinks(page) {
     const all = await links();
     for (const { p, shown } of all) assert.equal(shown, p >= threshold, `a link of ${p} at ${threshold}`);
     const count = all.filter(({ shown }) => shown).length;
-    assert.match(await page.locator("#network output").textContent(), new RegExp(` ${count} link`));
+    assert.match(await page.locator("#network .count").textContent(), new RegExp(` ${count} link`));
     counts.add(count);
   }
   assert(counts.size > 1, "the slider changed nothing: use a report with an uncertain link");
-}
-
-async function clickPicksOutNeighbours(page) {
-  const node = page.locator("#network .node").first();
-  await node.click();
-  assert((await page.locator("#network .faded").count()) > 0, "nothing faded");
-  await node.click();
-  assert.equal(await page.locator("#network .faded").count(), 0);
 }
 
 async function headersSortTheEdges(page) {
@@ -44,82 +38,129 @@ async function headersSortTheEdges(page) {
   assert.deepEqual((await sortBy("Probability", 3)).map(Number), falling.map(Number).toReversed());
 }
 
-async function searchFiltersTheEdges(page) {
-  const search = async (text) => {
-    await page.locator("#edges [type=search]").fill(text);
-    return page.$$eval("#edges tbody tr", (rows) =>
-      rows.filter((row) => row.checkVisibility()).map(({ cells }) => [cells[0].textContent, cells[1].textContent]),
-    );
-  };
-  const rows = await search("");
-  const word = rows[0][0].toLowerCase().split(/\s/)[0];
-  const matching = rows.filter((names) => names.some((name) => name.toLowerCase().includes(word)));
-  assert.deepEqual(await search(word), matching);
-  assert.deepEqual(await search("no-such-variable"), []);
-  assert.deepEqual(await search(""), rows);
+async function linksTellTheNumbersOfTheTable(page) {
+  const rows = await rowsOf(page.locator("#edges table"));
+  const titles = await page.locator("#network .link:not([display]) title").allTextContents();
+  const told = new Set(titles.flatMap((title) => title.split(" · ")));
+  const strong = rows.filter((row) => row.Probability > 0.1 && (row.Adjacent ?? row.Probability) > 0.5);
+  assert(strong.length > 0);
+  for (const { From, To, Probability } of strong) assert(told.has(`${From} → ${To}: ${Probability}`), `${From} → ${To}`);
+
+  await page.mouse.move(...(await beside(strongestLink(page), 4)));
+  assert.equal(await readout(page, "network"), await strongestLink(page).locator("title").textContent());
 }
 
-async function pointerNamesHeatMapCells(page) {
-  const names = await page.locator("#heat-map .names text").allTextContents();
+async function heatMapCellsTellTheirNumbers(page) {
+  const { From, To, Probability } = await firstEdge(page);
+  const names = await page.$$eval("#network .node", (nodes) => nodes.map((node) => node.dataset.name));
+  const labels = await page.locator("#heat-map .names text").allTextContents();
+  const [row, column] = [From, To].map((name) => names.indexOf(name));
   const cells = page.locator("#heat-map .cells");
   const size = (await cells.boundingBox()).width / names.length;
-  await cells.hover({ position: { x: 1.5 * size, y: 0.5 * size }, force: true });
-  assert.equal(await page.locator("#heat-map output").textContent(), `${names[0]} → ${names[1]}`);
+  await cells.click({ position: { x: (column + 0.5) * size, y: (row + 0.5) * size }, force: true });
+  assert.equal(await readout(page, "heat-map"), `${labels[row]} → ${labels[column]}: ${Probability}`);
 }
 
-async function zoomEnlargesFigures(page) {
-  for (const figure of await page.locator("figure:has(.zoom)").all()) {
-    const width = async () => (await figure.locator(".canvas > svg").boundingBox()).width;
-    const before = await width();
-    await figure.locator(".zoom").fill("1");
-    assert((await width()) > 1.9 * before, "the figure did not grow");
+async function searchFindsANameOrAnEdge(page) {
+  const rows = await rowsOf(page.locator("#edges table"));
+  const [{ From, To }] = rows;
+  for (const query of [`${From} -> ${To}`, `${From}→${To}`, `${To} <- ${From}`]) {
+    assert.deepEqual(await search(page, query), [`${From} → ${To}`]);
   }
+  assert.equal((await search(page, From)).length, rows.filter((row) => [row.From, row.To].includes(From)).length);
+  assert.deepEqual(await search(page, "no-such-variable ("), []);
+  assert.equal((await search(page, "")).length, rows.length);
 }
 
-async function figuresSaveAsSvg(page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.locator("#network .save").click()]);
-  const root = await page.evaluate((text) => {
-    const parsed = new DOMParser().parseFromString(text, "image/svg+xml");
-    return (parsed.querySelector("parsererror") ?? parsed.documentElement).tagName;
-  }, readFileSync(await download.path(), "utf8"));
-  assert.equal(root, "svg");
+async function aSavedNetworkIsWhatWasShown(page) {
+  const { From } = await firstEdge(page);
+  await page.locator("#network .alone").uncheck();
+  await page.locator("#network .threshold").fill("0.3");
+  await nodeNamed(page, From).click();
+  const bright = await page.$$eval("#network .node:not([opacity])", (nodes) => nodes.map((node) => node.dataset.name));
+  const saved = await save(page, page.locator("#network figure"));
+  assert(bright.includes(From) && bright.length < saved.nodes.length, "nothing faded");
+  assert.deepEqual(saved.bright, bright);
+  assert.equal(saved.links.length, await page.locator("#network .link:not([display])").count());
+  assert(saved.texts.some((text) => text.startsWith("Links with probability ≥ 0.30, around ")));
+
+  await nodeNamed(page, From).click();
+  assert.equal(await page.locator("#network [opacity]").count(), 0);
+}
+
+async function figuresSaveUnderNamesOfTheirOwn(page) {
+  const names = [];
+  for (const figure of await page.locator("figure").all()) names.push((await save(page, figure)).name);
+  assert.deepEqual(names, [...new Set(names)]);
+}
+
+async function keysReachLinksAndVariables(page) {
+  const focused = () => page.evaluate(() => document.activeElement.querySelector(":scope > title")?.textContent);
+  const press = async (key) => {
+    await page.keyboard.press(key);
+    return focused();
+  };
+  await page.locator("#network .save").focus();
+  const link = await press("Tab");
+  assert.match(link, / → .*: \d/);
+  assert.equal(await readout(page, "network"), link);
+  const node = await press("Tab");
+  assert.notEqual(await press("ArrowRight"), node);
+  await press("Enter");
+  assert((await focused()).startsWith(await page.locator("#network .find").inputValue()));
+  assert((await page.locator("#network .node[opacity]").count()) > 0, "nothing faded");
+  await press("Escape");
+  assert.equal(await page.locator("#network [opacity]").count(), 0);
+}
+
+async function printKeepsEveryColumn(page) {
+  await page.setViewportSize({ width: 680, height: 1000 });
+  await page.emulateMedia({ media: "print" });
+  const widest = await page.$$eval("table, .canvas > svg", (all) => Math.max(...all.map((one) => one.getBoundingClientRect().right)));
+  assert(widest <= 680, `something reaches ${widest} px`);
 }
 
 async function namesAddNoScript(page) {
   assert.equal(await page.locator("script").count(), 1);
 }
 
+async function aPhoneCanReadAndZoomEveryFigure(page) {
+  assert((await page.evaluate(() => document.documentElement.scrollWidth)) <= 390, "the page scrolls sideways");
+  for (const figure of await page.locator("figure").all()) {
+    const scale = () => figure.locator(".canvas > svg").evaluate((svg) => svg.getBoundingClientRect().width / svg.viewBox.baseVal.width);
+    assert(12 * (await scale()) >= 9, "labels are under 9 px");
+    await figure.locator(".zoom").fill("0");
+    const fitted = await scale();
+    await figure.locator(".zoom").fill("1");
+    assert((await scale()) > 1.9 * fitted, "the figure did not grow");
+  }
+}
+
+async function aTapTellsALink(page) {
+  await page.touchscreen.tap(...(await beside(strongestLink(page), 0)));
+  assert.equal(await readout(page, "network"), await strongestLink(page).locator("title").textContent());
+  const { y, height } = await page.locator("#network .readout").boundingBox();
+  assert(y >= 0 && y + height <= 801, "the answer is off the screen");
+}
+
 const report = process.argv[2];
 assert(report, "usage: node tests/browser/report.mjs DIR/report.html");
-const executablePath =
-  process.env.CHROMIUM ?? process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
-assert(executablePath, "chromium is not on PATH: install it, or set CHROMIUM to its path");
-
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-try {
-  const url = pathToFileURL(report).href;
-  const page = await browser.newPage({ offline: true });
-  const problems = [];
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-  page.on("request", (request) => request.url() !== url && problems.push(`fetched ${request.url()}`));
-  for (const check of [
-    async function pageLoads() {
-      await page.goto(url);
-    },
-    namesAddNoScript,
-    sliderHidesWeakLinks,
-    clickPicksOutNeighbours,
-    headersSortTheEdges,
-    searchFiltersTheEdges,
-    pointerNamesHeatMapCells,
-    zoomEnlargesFigures,
-    figuresSaveAsSvg,
-  ]) {
-    await check(page);
-    assert.deepEqual(problems, []);
-    console.log(`ok ${check.name}`);
-  }
-} finally {
-  await browser.close();
-}
+await run([
+  [
+    report,
+    DESKTOP,
+    [
+      namesAddNoScript,
+      sliderHidesWeakLinks,
+      headersSortTheEdges,
+      linksTellTheNumbersOfTheTable,
+      heatMapCellsTellTheirNumbers,
+      searchFindsANameOrAnEdge,
+      aSavedNetworkIsWhatWasShown,
+      figuresSaveUnderNamesOfTheirOwn,
+      keysReachLinksAndVariables,
+      printKeepsEveryColumn,
+    ],
+  ],
+  [report, PHONE, [aPhoneCanReadAndZoomEveryFigure, aTapTellsALink, heatMapCellsTellTheirNumbers]],
+]);

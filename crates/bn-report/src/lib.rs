@@ -14,6 +14,7 @@
 //! assert!(html.contains("Simulated data"));
 //! ```
 
+mod estimates;
 pub mod export;
 pub mod figure;
 pub mod report;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bn_report::report::{Page, Section, Tone};
+use bn_report::report::{Page, Section};
 
 use super::summary::Summary;
 use crate::{Folder, FolderError, Model, Provenance, shell_word};
@@ -33,11 +33,22 @@ impl Context<'_> {
 
     /// What to do if the run is unfinished.
     pub fn advice(&self) -> String {
-        if self.provenance.is_merged() {
-            return "Continue the runs with `bn resume`, or add more, and merge them again.".into();
+        match self.next_step() {
+            (words, Some(command)) => format!("{words} {command}"),
+            (words, None) => words.into(),
         }
-        self.command("resume")
-            .map_or("Resume it to go on.".into(), |c| format!("Continue with: {c}"))
+    }
+
+    /// The same as words, and the command that follows them.
+    pub(super) fn next_step(&self) -> (&'static str, Option<String>) {
+        if self.provenance.is_merged() {
+            return (
+                "Continue the runs with `bn resume`, or add more, and merge them again.",
+                None,
+            );
+        }
+        let command = self.command("resume");
+        (if command.is_some() { "Continue with:" } else { "Resume it to go on." }, command)
     }
 
     /// That the results are those of a score which has been replaced, if they are.
@@ -67,9 +78,10 @@ impl Context<'_> {
 
     /// The page of a run without a result.
     pub fn html_without_result(&self) -> String {
-        let detail = format!("{} {}", Self::NO_RESULT, self.shareable().advice());
+        let (advice, command) = self.shareable().next_step();
+        let advice = format!("{} {advice}", Self::NO_RESULT);
         Page::new(&self.title())
-            .banner(Tone::Warning, "Unfinished.", &detail)
+            .call_to_act("Unfinished.", &advice, command.as_deref())
             .section(Section::new("What was read").list(&self.model.input_lines()))
             .html()
     }

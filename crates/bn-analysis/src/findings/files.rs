@@ -18,10 +18,11 @@ const MOST_EXPORTED_DRAWS: usize = 1000;
 const MOST_EXPORTED_EDGES: usize = 250_000;
 
 const RESULTS: [&str; 3] = ["edges.csv", "queries.csv", "summary.json"];
-const REPORT: [&str; 13] = [
+const REPORT: [&str; 14] = [
     "report.html",
     "network.svg",
     "heat-map.svg",
+    "effects.svg",
     "best-graph.svg",
     "traces.svg",
     "consensus.dot",

@@ -114,6 +114,7 @@ impl<'a> Findings<'a> {
             compelled: self.compelled.as_deref(),
             prior: self.prior.as_deref(),
             stable: self.stable.as_deref(),
+            ..EdgeEstimates::default()
         }
     }
 

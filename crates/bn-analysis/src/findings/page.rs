@@ -2,7 +2,9 @@
 
 use bn_mcmc::{Draw, Mixing, RankedGraph};
 use bn_report::figure::Figure;
-use bn_report::report::{Estimate, ProbableGraph, QueryResult, RunReport, Trace, Verdict};
+use bn_report::report::{
+    Estimate, GraphSearch, ProbableGraph, QueryResult, RunReport, Trace, Verdict,
+};
 
 use super::Findings;
 
@@ -43,8 +45,11 @@ impl Findings<'_> {
             log_score: draw.log_weight,
         };
         let graphs = posterior.draws.most_probable(GRAPHS, posterior.log_total);
-        let flattered =
-            model.fit.lines(config).map(|line| line + ", which flatters its Bayes factor");
+        let fitted = model.fit.lines(config).zip(&model.fit.beliefs);
+        let flattered = fitted.map(|(line, &belief)| match self.is_held(belief) {
+            true => line + ", which flatters its Bayes factor",
+            false => line + ", so it played no part",
+        });
         let warnings = description.warnings.iter().cloned().chain(flattered);
         RunReport {
             title: self.context.title(),
@@ -60,9 +65,13 @@ impl Findings<'_> {
             warnings: warnings.chain(self.warnings_for(self.context.shareable())).collect(),
             edges: self.edges(),
             classes,
+            adjusted_for: Vec::new(),
+            effects: Vec::new(),
             queries: self.queries().map(query).collect(),
             graphs: graphs.into_iter().map(graph).collect(),
+            graph_search: GraphSearch::Drawn,
             beliefs: self.belief_check(),
+            reliability: self.reliability(),
             traces: self.traces(),
             input: model.input_lines(),
             config: config.to_shareable_toml(),
@@ -70,9 +79,12 @@ impl Findings<'_> {
     }
 
     fn verdict(&self) -> Verdict {
+        let (advice, command) = self.context.shareable().next_step();
         match self.shortfall() {
-            Some(shortfall) => Verdict::Unfinished {
-                reason: format!("{shortfall} {}", self.context.shareable().advice()),
+            Some(reason) => Verdict::Unfinished {
+                advice: format!("The run stopped before they had settled. {advice}"),
+                command,
+                reason,
                 doubtful: self.in_doubt().iter().map(|&edge| self.pair(edge)).collect(),
             },
             None if self.is_exact() => Verdict::Exact,

@@ -2,6 +2,7 @@
 
 use bn_graph::{Edge, Timing};
 use bn_mcmc::EdgeProbabilities;
+use bn_report::report::{FragileEdge, Reliability, Shuffled};
 
 use super::verdict::listed;
 use super::{Context, Findings};
@@ -35,8 +36,16 @@ impl Findings<'_> {
         self.checked.map_or(&[], |checked| &checked.shuffled)
     }
 
-    /// The mean of one of their counts.
-    pub fn shuffled_mean(&self, count: fn(&EdgeCount) -> f64) -> Option<f64> {
+    /// What they gave on average, if there were any.
+    pub fn noise(&self) -> Option<Shuffled> {
+        Some(Shuffled {
+            tables: self.shuffled().len(),
+            expected_edges: self.shuffled_mean(|count| count.expected)?,
+            links: self.shuffled_mean(|count| count.links as f64)?,
+        })
+    }
+
+    fn shuffled_mean(&self, count: fn(&EdgeCount) -> f64) -> Option<f64> {
         let total = self.shuffled().iter().map(count).reduce(|a, b| a + b)?;
         Some(total / self.shuffled().len() as f64)
     }
@@ -66,6 +75,17 @@ impl Findings<'_> {
         Some(found)
     }
 
+    pub(super) fn reliability(&self) -> Reliability {
+        let by_column = |Fragile { edge, direction_only, probability, stable }| FragileEdge {
+            edge: self.pair(edge),
+            direction_only,
+            probability,
+            stable,
+        };
+        let fragile = self.fragile().map(|found| found.into_iter().map(by_column).collect());
+        Reliability { shuffled: self.noise(), fragile }
+    }
+
     /// Reasons to distrust the result or its check, apart from its being unfinished.
     pub fn warnings(&self) -> Vec<String> {
         self.warnings_for(self.context)
@@ -92,7 +112,7 @@ impl Findings<'_> {
     }
 
     fn noise_warning(&self) -> Option<String> {
-        let (target, noise) = (&self.model.target, self.shuffled_mean(|n| n.links as f64)?);
+        let (target, noise) = (&self.model.target, self.noise()?.links);
         let required = target.prior().required().edge_count() as f64;
         let found = EdgeCount::of(&self.posterior.edges, target.timing()).links;
         if noise - required <= (NOISE_SHARE * (found as f64 - required)).max(0.5) {

@@ -2,7 +2,7 @@
 
 use bn_analysis::findings::{Flag, Fragile};
 use bn_analysis::{EdgeCount, Findings};
-use bn_report::report::{BeliefResult, Estimate};
+use bn_report::report::{BeliefResult, Estimate, Shuffled};
 
 use super::print::table;
 
@@ -39,8 +39,12 @@ fn strength(value: f64) -> String {
 fn flags(findings: &Findings<'_>) -> Vec<String> {
     let row = |flag: &Flag| {
         let [before, after] = findings.before_and_after(flag.edge);
-        let belief = flag.belief.map(|belief| format!(" ({})", findings.belief_name(belief)));
-        let reason = flag.finding.to_owned() + &belief.unwrap_or_default();
+        let mut reason = flag.finding.to_owned();
+        if let Some(belief) = flag.belief {
+            let without = flag.without_this_belief.map(|value| format!("; {value:.3} without it"));
+            reason +=
+                &format!(" ({}{})", findings.belief_name(belief), without.unwrap_or_default());
+        }
         (findings.show(flag.edge), format!("{before:<7.3}{after:<11.3}{reason}"))
     };
     let kinds = ["Overruled by the data", "From belief alone"].into_iter().zip(findings.flags());
@@ -63,17 +67,18 @@ fn sweeps(findings: &Findings<'_>) -> Vec<String> {
             String::from_iter(points.iter().map(|p| format!("{:>8}", strength(p.strength))));
         lines.extend(table(&format!("{belief} at strength"), &strengths, rows));
     }
+    if findings.sweeps().count() > 1 {
+        lines.push("In each sweep the other beliefs stay on.".into());
+    }
     lines
 }
 
 fn noise(findings: &Findings<'_>) -> Vec<String> {
-    let expected = findings.shuffled_mean(|count| count.expected);
-    let links = findings.shuffled_mean(|count| count.links as f64);
-    let Some((expected, links)) = expected.zip(links) else { return Vec::new() };
+    let Some(Shuffled { expected_edges, links, .. }) = findings.noise() else { return Vec::new() };
     let found = EdgeCount::of(&findings.posterior.edges, findings.context.model.target.timing());
     let rows = vec![
         ("as given".into(), format!("{:<16.1}{}", found.expected, found.links)),
-        ("with shuffled columns".into(), format!("{expected:<16.1}{links:.1}")),
+        ("with shuffled columns".into(), format!("{expected_edges:<16.1}{links:.1}")),
     ];
     table("The table", "expected edges  links from 0.5", rows)
 }

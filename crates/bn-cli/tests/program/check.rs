@@ -34,6 +34,38 @@ fn a_run_checks_its_beliefs_without_changing_its_answer() {
 }
 
 #[test]
+fn a_direction_from_belief_has_its_probability_without_that_belief() {
+    let bench = bench();
+    let said = bench.run("infer --config c.toml --out run", 0);
+    let flags = bench.rows("run/belief-edges.csv");
+    let flag = flags.iter().find(|flag| flag["from"] == "A" && flag["to"] == "B").unwrap();
+    assert_eq!([&flag["finding"], &flag["belief"]], ["direction from belief", "right"]);
+
+    bench.write("off.toml", BELIEFS.replacen("strength = 20", "strength = 1", 1));
+    assert_mentions(&bench.run("infer --config off.toml --out off", 0), &["Switched off"]);
+    let off = bench.rows("off/edges.csv");
+    let off = off.iter().find(|row| row["from"] == "A" && row["to"] == "B").unwrap();
+    let [stated, actual] =
+        [&flag["without_this_belief"], &off["probability"]].map(|p| p.parse::<f64>().unwrap());
+    assert!((stated - actual).abs() < 1e-5, "{stated} against {actual}");
+    assert_mentions(&said, &[&format!("{actual:.3} without it")]);
+}
+
+#[test]
+fn a_belief_that_the_data_give_no_weight_is_not_overruled() {
+    let bench = Bench::new();
+    let belief = "{ kind = 'edges', unlikely = ['C -> D', 'D -> C'], strength = 'auto' }";
+    bench.write("c.toml", format!("data.path = 't.csv'\nbelief = [{belief}]"));
+    let said = bench.run("infer --config c.toml --out run", 0);
+    let page = bench.text("run/report.html");
+    for text in [&said, &page] {
+        assert_mentions(text, &["No weight from the data: played no part"]);
+        assert!(!text.contains("nlikely but present") && !text.contains("flatters"));
+    }
+    assert!(bench.rows("run/belief-edges.csv").is_empty());
+}
+
+#[test]
 fn a_run_with_no_score_gives_the_prior_column() {
     let bench = bench();
     bench.run("infer --config c.toml --out run", 0);
@@ -106,6 +138,7 @@ fn a_link_that_rests_on_one_row_is_not_stable() {
     bench.run("infer t.csv --score bge --out o", 0);
     let said = bench.run("check o --shuffles 0 --resamples 100", 0);
     assert_mentions(&said, &["do not hold up on resampled tables"]);
+    assert_mentions(&bench.text("o/report.html"), &["Noise and stability", "<td>The link</td>"]);
     let rows = bench.rows("o/edges.csv");
     let stable = |from, to| {
         let row = rows.iter().find(|row| row["from"] == from && row["to"] == to).unwrap();

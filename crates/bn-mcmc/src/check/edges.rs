@@ -45,6 +45,9 @@ pub struct BeliefOnly {
     pub without_beliefs: Estimate,
     /// The belief without which it falls furthest, by its position.
     pub belief: Option<usize>,
+    /// Its probability with that belief off and the others on. Older checks did not keep it.
+    #[serde(default)]
+    pub without_this_belief: Option<Estimate>,
     /// Whether the data alone join the two variables, so that only the direction rests on belief.
     pub direction_only: bool,
 }
@@ -92,14 +95,17 @@ pub(super) fn belief_only(
         if estimate.probability < STRONG || alone.probability + 2.0 * alone.mcse >= OPEN {
             return None;
         }
-        let falls = without.iter().enumerate().filter_map(|(belief, member)| {
-            Some((belief, member.as_ref()?.edges.get(edge).probability))
-        });
+        let falls = without
+            .iter()
+            .enumerate()
+            .filter_map(|(belief, member)| Some((belief, member.as_ref()?.edges.get(edge))));
+        let furthest = falls.min_by(|a, b| a.1.probability.total_cmp(&b.1.probability));
         let joined = alone.probability + unbelieving.get(edge.reversed()).probability;
         Some(BeliefOnly {
             edge,
             without_beliefs: alone,
-            belief: falls.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(belief, _)| belief),
+            belief: furthest.map(|(belief, _)| belief),
+            without_this_belief: furthest.map(|(_, estimate)| estimate),
             direction_only: timing == Timing::Static && joined >= STRONG,
         })
     };

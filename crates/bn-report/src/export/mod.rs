@@ -4,6 +4,7 @@ mod edges;
 mod graph;
 mod table;
 
-pub use edges::{EdgeEstimates, encoded, write_edges, write_matrix};
+pub use crate::estimates::EdgeEstimates;
+pub use edges::{encoded, write_edges, write_matrix};
 pub use graph::{dot, graphml};
 pub use table::CsvWriter;

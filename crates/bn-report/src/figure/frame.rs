@@ -3,15 +3,14 @@
 use maud::{Markup, html};
 
 use super::legend::{self, Key};
-use super::palette::{INK, MUTED};
-use super::svg::{Anchor, FONT_SIZE, Px, largest, shifted, text, text_width};
+use super::palette::{INK, MUTED, WARNING};
+use super::svg::{Anchor, FONT_SIZE, Px, largest, shifted, text, text_width, translation};
 
 const MARGIN: f64 = 10.0;
 const HEADING_HEIGHT: f64 = 24.0;
 const NOTE_HEIGHT: f64 = 18.0;
 /// How much wider than ordinary text a heading is.
 const HEADING_STRETCH: f64 = 1.2;
-const STAMP_COLOUR: &str = "#a84300";
 
 /// A finished drawing.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +36,12 @@ impl Figure {
     /// Marks the figure, at its top right, with a warning such as "Simulated data".
     pub fn stamp(mut self, stamp: impl Into<String>) -> Self {
         self.stamp = Some(stamp.into());
+        self
+    }
+
+    /// Adds a line, under the stamp, that the figure needs in order to be read on its own.
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
         self
     }
 
@@ -89,13 +94,13 @@ impl Figure {
         let outer = (Px(width + 2.0 * MARGIN), Px(legend_top + legend_height + 2.0 * MARGIN));
         let content = html! {
             @if let Some(stamp) = &self.stamp {
-                g fill=(STAMP_COLOUR) font-weight="bold" { (text((width, 5.0), Anchor::End, stamp)) }
+                g fill=(WARNING) font-weight="bold" { (text((width, 5.0), Anchor::End, stamp)) }
             }
             @for (index, note) in self.notes.iter().enumerate() {
-                g fill=(MUTED) { (text((width, note_top(index) + 5.0), Anchor::End, note)) }
+                g.note fill=(MUTED) { (text((width, note_top(index) + 5.0), Anchor::End, note)) }
             }
-            (shifted((0.0, body_top), &self.titled_body(width, heading)))
-            (shifted((0.0, legend_top), &legend))
+            g.drawing transform=(translation((0.0, body_top))) { (self.titled_body(width, heading)) }
+            g.legend transform=(translation((0.0, legend_top))) { (legend) }
         };
         let document = html! {
             svg xmlns="http://www.w3.org/2000/svg" width=(outer.0) height=(outer.1)

@@ -2,9 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::Figure;
+use super::frame::Figure;
+use super::labels::labels;
 use super::palette::{GRID, MUTED, shade};
-use super::svg::{Anchor, Path, Px, abridged, largest, shifted, text, text_width, turned_text};
+use super::svg::{Anchor, Path, Px, largest, shifted, text, text_width, turned_text};
 
 /// The number of shades above white. All cells of a shade share one path.
 const LEVELS: u8 = 50;
@@ -24,7 +25,7 @@ pub fn heat_map(names: &[String], probability: &[f64]) -> Figure {
         .map(|block| Shades::pool(probability, names.len(), block))
         .find(|shades| shades.levels.iter().filter(|&&level| level > 0).count() <= MAX_SHADED)
         .expect("large enough blocks leave one cell");
-    let labels: Vec<String> = names.iter().map(|name| abridged(name)).collect();
+    let labels = labels(names);
     let cell = (380.0 / names.len() as f64).clamp(14.0, 36.0).round();
     let side = cell * names.len() as f64;
     let margin = largest(labels.iter().map(|label| text_width(label))) + 8.0;

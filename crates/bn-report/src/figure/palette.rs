@@ -2,6 +2,7 @@
 
 pub(super) const INK: &str = "#1f2933";
 pub(super) const MUTED: &str = "#66727f";
+pub(super) const WARNING: &str = "#b84a00";
 pub(super) const GRID: &str = "#e6e9ed";
 pub(super) const NEUTRAL_FILL: &str = "#f1f3f5";
 

@@ -93,33 +93,28 @@ pub(super) fn text((x, y): Point, anchor: Anchor, content: &str) -> Markup {
 }
 
 /// One line of text, turned anticlockwise about its position.
-pub(super) fn turned_text((x, y): Point, degrees: u8, anchor: Anchor, content: &str) -> Markup {
+pub(super) fn turned_text(place: Point, degrees: u8, anchor: Anchor, content: &str) -> Markup {
     html! {
-        g transform={ "translate(" (Px(x)) " " (Px(y)) ") rotate(-" (degrees) ")" } {
+        g transform={ (translation(place)) " rotate(-" (degrees) ")" } {
             (text((0.0, 0.0), anchor, content))
         }
     }
 }
 
+/// The `transform` that moves by an offset.
+pub(super) fn translation((x, y): Point) -> Markup {
+    html! { "translate(" (Px(x)) " " (Px(y)) ")" }
+}
+
 /// Moves `content` by an offset.
-pub(super) fn shifted((x, y): Point, content: &Markup) -> Markup {
-    html! { g transform={ "translate(" (Px(x)) " " (Px(y)) ")" } { (content) } }
+pub(super) fn shifted(offset: Point, content: &Markup) -> Markup {
+    html! { g transform=(translation(offset)) { (content) } }
 }
 
 /// Replaces the characters that XML cannot hold, even escaped.
 pub(crate) fn printable(text: &str) -> String {
     let forbidden = |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
     text.replace(forbidden, "\u{fffd}")
-}
-
-/// Cuts the middle out of a name too long for a label. Related names tend to differ at an end.
-pub(super) fn abridged(name: &str) -> String {
-    const KEPT: usize = 16;
-    let characters: Vec<char> = name.chars().collect();
-    if characters.len() <= 2 * KEPT + 1 {
-        return name.to_owned();
-    }
-    characters[..KEPT].iter().chain(&['…']).chain(&characters[characters.len() - KEPT..]).collect()
 }
 
 /// Estimates the width of ordinary text in Helvetica or Arial.

@@ -2,11 +2,19 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::Section;
+use super::section::Section;
 
 /// Lets the page run its own style and script, and fetch nothing.
 const CONTENT_POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+const SCRIPT: &str = concat!(
+    include_str!("script/figure.js"),
+    include_str!("script/neighbourhood.js"),
+    include_str!("script/network.js"),
+    include_str!("script/table.js"),
+    include_str!("script/start.js"),
+);
 
 /// How a banner should strike the reader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +64,17 @@ impl Page {
         self
     }
 
+    /// Adds a warning that says what to do, with any command on a line of its own.
+    pub fn call_to_act(mut self, headline: &str, advice: &str, command: Option<&str>) -> Self {
+        self.banners.push(html! {
+            p.banner.warning {
+                strong { (headline) } " " (advice)
+                @if let Some(command) = command { " " code { (command) } }
+            }
+        });
+        self
+    }
+
     /// Adds a section and its entry in the navigation bar. `None` adds nothing.
     pub fn section(mut self, section: impl Into<Option<Section>>) -> Self {
         self.sections.extend(section.into());
@@ -82,7 +101,7 @@ impl Page {
                         @for section in &self.sections { (section) }
                     }
                     footer { "Made by bn " (env!("CARGO_PKG_VERSION")) }
-                    script { (PreEscaped(include_str!("page.js"))) }
+                    script { (PreEscaped("\"use strict\";\n")) (PreEscaped(SCRIPT)) }
                 }
             }
         };

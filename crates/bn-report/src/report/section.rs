@@ -2,7 +2,8 @@
 
 use maud::{Markup, PreEscaped, Render, html};
 
-use super::Table;
+use super::cell_values::CellValues;
+use super::table::Table;
 use crate::figure::Figure;
 
 /// One part of a [`Page`](super::Page). Its content appears in the order that it is added.
@@ -43,39 +44,59 @@ impl Section {
         self.block(table.render())
     }
 
-    /// Adds a figure that the reader can save as SVG, and zoom if it was scaled down.
+    /// Adds a figure that the reader can save as SVG, and zoom if it is scaled down.
     pub fn figure(self, figure: &Figure, caption: &str) -> Self {
-        self.figure_with_controls(figure, caption, &html! {})
+        self.figure_with(figure, caption, &html! {}, &html! {})
     }
 
-    /// Adds a network with a slider that hides the links below a probability.
+    /// Adds a network, with a slider that hides weak links and a search for a variable.
     pub(super) fn network(self, figure: &Figure, caption: &str, least: f64, start: f64) -> Self {
-        let slider = html! {
+        let controls = html! {
             label {
-                "Show links with probability ≥"
+                "Links from"
                 input.threshold type="range" min=(least) max="1" step="0.01" value=(start) autocomplete="off";
+                output.count {}
             }
-            output {}
+            input.find type="search" placeholder="Find a variable" aria-label="Find a variable" autocomplete="off";
+            label { input.alone type="checkbox" autocomplete="off"; "Only its neighbours" }
         };
-        self.figure_with_controls(figure, caption, &slider)
+        let hint = "Point at a link or tap it for its probability. Pick a variable to see its \
+                    neighbours. Tab, the arrow keys and Enter do the same.";
+        self.figure_with(figure, caption, &controls, &html! { output.readout { (hint) } })
+    }
+
+    /// Adds the heat map of `matrix`, whose cells tell their numbers.
+    pub(super) fn heat_map(self, figure: &Figure, caption: &str, matrix: &[f64]) -> Self {
+        let CellValues { least, encoded } = CellValues::new(matrix);
+        let readout = html! {
+            output.readout data-least=(least) data-values=(encoded) {
+                "Point at a cell or tap it for its probability."
+            }
+        };
+        self.figure_with(figure, caption, &html! {}, &readout)
     }
 
     pub(super) fn id(&self) -> String {
         self.title.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-")
     }
 
-    fn figure_with_controls(self, figure: &Figure, caption: &str, controls: &Markup) -> Self {
+    fn figure_with(
+        self,
+        figure: &Figure,
+        caption: &str,
+        controls: &Markup,
+        readout: &Markup,
+    ) -> Self {
         self.block(html! {
-            figure {
+            figure.shrunk[figure.is_shrunk()] {
                 div.controls {
                     (controls)
-                    @if figure.is_shrunk() {
-                        label { "Zoom" input.zoom type="range" min="0" max="4" step="0.1" value="0" autocomplete="off"; }
-                    }
+                    label { "Zoom" input.zoom type="range" min="0" max="5" step="0.1" value="0" autocomplete="off"; }
                     button.save type="button" { "Save SVG" }
                 }
                 div.canvas.tall[figure.is_tall()] { (PreEscaped(figure.svg())) }
-                figcaption { (caption) @if figure.is_tall() { " Scroll within the figure for the rest." } }
+                (readout)
+                figcaption { (caption) }
             }
         })
     }

@@ -7,6 +7,8 @@ use maud::{Markup, Render, html};
 pub enum Cell {
     /// Text, aligned left.
     Text(String),
+    /// Text that the reader should not miss.
+    Warning(String),
     /// A number and its count of decimals, aligned right. NaN shows as a dash.
     Number(f64, usize),
     /// A probability, over a bar of its length. A tiny one is written with an exponent.
@@ -33,7 +35,7 @@ impl From<usize> for Cell {
 
 impl Cell {
     fn is_numeric(&self) -> bool {
-        !matches!(self, Self::Text(_))
+        !matches!(self, Self::Text(_) | Self::Warning(_))
     }
 }
 
@@ -41,11 +43,14 @@ impl Render for Cell {
     fn render(&self) -> Markup {
         match *self {
             Self::Text(ref text) => html! { td { (text) } },
+            Self::Warning(ref text) => html! { td.warning { (text) } },
             Self::Number(value, _) | Self::Probability(value) if value.is_nan() => {
                 html! { td.number { "–" } }
             }
             Self::Number(value, decimals) => {
-                html! { td.number { (format!("{value:.decimals$}")) } }
+                let text = format!("{value:.decimals$}");
+                let is_zero = text.bytes().all(|byte| b"-0.".contains(&byte));
+                html! { td.number { (if is_zero { text.trim_start_matches('-') } else { &text }) } }
             }
             Self::Probability(value) => html! {
                 td.number.bar style={ "--p:" ((value * 100.0).round() as u8) "%" } {
@@ -81,7 +86,7 @@ impl Table {
         self
     }
 
-    /// Adds a box that keeps the rows whose text cells hold every word typed.
+    /// Adds a box that finds rows by the names in their first two columns: `A`, or `A -> B`.
     pub fn searchable(self) -> Self {
         Self { searchable: true, ..self }
     }
@@ -96,11 +101,11 @@ impl Render for Table {
             div.table {
                 @if self.searchable {
                     div.controls {
-                        input type="search" placeholder="Search by name" aria-label="Search by name" autocomplete="off";
+                        input type="search" placeholder="A name, or A -> B" aria-label="Search by name" autocomplete="off";
                         output {}
                     }
                 }
-                div.rows {
+                div.rows tabindex="0" {
                     table {
                         thead { tr {
                             @for (column, name) in self.header.iter().enumerate() {

@@ -126,3 +126,21 @@ fn graph_files_keep_names_as_text() {
         assert!(dot.contains(line), "{line} is not in {dot}");
     }
 }
+
+#[test]
+fn signs_paths_and_blankets_follow_the_other_columns() {
+    let (names, matrix) = (owned(&["A", "B"]), [0.0, 0.5, 0.25, 0.0]);
+    let edges = EdgeEstimates {
+        names: &names,
+        probability: &matrix,
+        mcse: &[0.0; 4],
+        stable: Some(&matrix),
+        sign: Some(&[0.0, -0.75, f64::NAN, 0.0]),
+        reaches: Some(&[0.0, 0.6, 0.3, 0.0]),
+        blanket: Some(&[0.0, 0.8, 0.8, 0.0]),
+        ..Default::default()
+    };
+    let expected = "from,to,probability,mcse,adjacent,compelled,stable,sign,reaches,blanket\n\
+                    A,B,0.50,0.00,0.75,,0.50,-0.75,0.60,0.80\nB,A,0.25,0.00,0.75,,0.25,,0.30,0.80\n";
+    assert_eq!(edges_csv(&edges, 2), expected);
+}

@@ -43,14 +43,25 @@ impl Findings<'_> {
 
     fn write_flags(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut csv = CsvWriter::new(file);
-        csv.row(["from", "to", "finding", "belief", "prior", "probability", "without_beliefs"])?;
+        let header = "from,to,finding,belief,prior,probability,without_beliefs,without_this_belief";
+        csv.row(header.split(','))?;
         for flag in self.flags().iter().flatten() {
             let (from, to) = self.pair(flag.edge);
             let belief = flag.belief.map_or("", |belief| self.belief_name(belief));
             let [before, after] = self.before_and_after(flag.edge).map(number);
-            let without = flag.without_beliefs.map(number).unwrap_or_default();
+            let [without_any, without_this] = [flag.without_beliefs, flag.without_this_belief]
+                .map(|value| value.map(number).unwrap_or_default());
             let (from, to) = (&*self.names[from], &*self.names[to]);
-            csv.row([from, to, flag.finding, belief, &before, &after, &without])?;
+            csv.row([
+                from,
+                to,
+                flag.finding,
+                belief,
+                &before,
+                &after,
+                &without_any,
+                &without_this,
+            ])?;
         }
         csv.finish()
     }

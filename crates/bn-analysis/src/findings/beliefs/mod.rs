@@ -5,10 +5,12 @@ mod files;
 use std::collections::BTreeSet;
 
 use bn_graph::Edge;
-use bn_mcmc::check::{BeliefEvidence, Check, Measured, SweepPoint};
+use bn_mcmc::check::{BeliefEvidence, BeliefOnly, Check, Measured, Overruled, SweepPoint};
+use bn_report::report::{
+    BeliefCheck, BeliefOnlyEdge, BeliefResult, Estimate, OverruledEdge, Sweep,
+};
 
 use super::Findings;
-use bn_report::report::{BeliefCheck, BeliefResult, Estimate, Sweep};
 
 /// A sweep follows the edges whose probability changes by at least this much.
 const LEAST_CHANGE: f64 = 0.02;
@@ -24,6 +26,8 @@ pub struct Flag {
     pub finding: &'static str,
     /// The edge's probability with all beliefs off, where the finding rests on them.
     pub without_beliefs: Option<f64>,
+    /// The same with only the named belief off, if that is known.
+    pub without_this_belief: Option<f64>,
 }
 
 /// An edge or a query, with its probability at each strength of a sweep.
@@ -57,12 +61,14 @@ impl Findings<'_> {
     /// Each belief's evidence, and the same as the report words it.
     pub fn results(&self) -> impl Iterator<Item = (&BeliefEvidence, BeliefResult)> {
         let evidence = self.check().into_iter().flat_map(|check| &check.beliefs);
-        evidence.zip(self.model.target.prior().beliefs()).map(|(evidence, belief)| {
+        let (beliefs, fit) = (self.model.target.prior().beliefs(), &self.model.fit);
+        evidence.zip(beliefs).enumerate().map(|(index, (evidence, belief))| {
             let unknown = Measured { value: f64::NAN, mcse: f64::NAN };
             let Measured { value, mcse } = evidence.log_bayes_factor.unwrap_or(unknown);
             let result = BeliefResult {
                 name: belief.name().into(),
                 strength: belief.log_strength().exp(),
+                is_fitted: fit.cut_short.is_none() && fit.beliefs.contains(&index),
                 prior_concordance: evidence.prior_concordance.value,
                 posterior_concordance: evidence.posterior_concordance.value,
                 log_bayes_factor: Estimate { value, mcse },
@@ -71,14 +77,32 @@ impl Findings<'_> {
         })
     }
 
+    /// Whether a belief, by its place in the config, has a strength other than 1.
+    pub(super) fn is_held(&self, belief: usize) -> bool {
+        self.model.target.prior().beliefs()[belief].log_strength() != 0.0
+    }
+
+    /// A belief that played no part has nothing to be overruled on.
+    fn overruled(&self) -> impl Iterator<Item = &Overruled> {
+        let found = self.check().into_iter().flat_map(|check| &check.overruled);
+        found.filter(|found| self.is_held(found.belief))
+    }
+
+    fn without_this_belief(&self, found: &BeliefOnly) -> Option<f64> {
+        let is_only_belief = self.model.config.beliefs.len() == 1;
+        let known = found.without_this_belief.or(is_only_belief.then_some(found.without_beliefs));
+        known.map(|estimate| estimate.probability)
+    }
+
     /// The overruled edges, and the findings that rest on belief alone.
     pub fn flags(&self) -> [Vec<Flag>; 2] {
         let Some(check) = self.check() else { return Default::default() };
-        let overruled = check.overruled.iter().map(|found| Flag {
+        let overruled = self.overruled().map(|found| Flag {
             edge: found.edge,
             belief: Some(found.belief),
             finding: if found.likely { "likely but absent" } else { "unlikely but present" },
             without_beliefs: None,
+            without_this_belief: None,
         });
         let belief_only = check.belief_only.iter().flatten().map(|found| Flag {
             edge: found.edge,
@@ -89,6 +113,7 @@ impl Findings<'_> {
                 "edge from belief"
             },
             without_beliefs: Some(found.without_beliefs.probability),
+            without_this_belief: self.without_this_belief(found),
         });
         [overruled.collect(), belief_only.collect()]
     }
@@ -124,15 +149,26 @@ impl Findings<'_> {
                 (curve.name, curve.estimates.iter().map(|e| e.probability).collect())
             })),
         };
-        let [overruled, belief_only] =
-            self.flags().map(|flags| flags.iter().map(|flag| self.pair(flag.edge)).collect());
+        let overruled = |found: &Overruled| OverruledEdge {
+            edge: self.pair(found.edge),
+            belief: self.belief_name(found.belief).into(),
+            likely: found.likely,
+        };
+        let belief_only = |found: &BeliefOnly| BeliefOnlyEdge {
+            edge: self.pair(found.edge),
+            direction_only: found.direction_only,
+            belief: found.belief.map(|belief| self.belief_name(belief).into()),
+            without_belief: self.without_this_belief(found),
+            without_any: found.without_beliefs.probability,
+        };
         let check = self.check().filter(|check| !check.beliefs.is_empty());
         BeliefCheck {
             beliefs: self.results().map(|(_, result)| result).collect(),
-            overruled: check.map(|_| overruled),
-            belief_only: check.filter(|check| check.belief_only.is_some()).map(|_| belief_only),
+            overruled: check.map(|_| self.overruled().map(overruled).collect()),
+            belief_only: check
+                .and_then(|check| check.belief_only.as_ref())
+                .map(|found| found.iter().map(belief_only).collect()),
             sweeps: self.sweeps().map(sweep).collect(),
-            shuffled_edges: self.shuffled_mean(|count| count.expected),
         }
     }
 }

@@ -10,7 +10,7 @@ pub use axis::Axis;
 use plot::Plot;
 pub use series::{Interval, Series};
 
-use super::Figure;
+use super::frame::Figure;
 use super::palette::MUTED;
 use super::svg::{Anchor, Path, Point, Px, shifted, text};
 
@@ -88,9 +88,13 @@ impl Chart {
 
     /// Draws charts in rows of `columns`, with one legend and one colour for each series name.
     pub fn grid(charts: &[Chart], columns: usize) -> Figure {
+        Figure::grid(&Self::figures(charts), columns)
+    }
+
+    /// Draws each chart on its own, with one colour for each series name throughout.
+    pub fn figures(charts: &[Chart]) -> Vec<Figure> {
         let mut names = Vec::new();
-        let panels: Vec<Figure> = charts.iter().map(|chart| chart.draw(&mut names)).collect();
-        Figure::grid(&panels, columns)
+        charts.iter().map(|chart| chart.draw(&mut names)).collect()
     }
 
     /// Draws the chart. A series takes the style of its name's place in `names`, which grows.

@@ -57,9 +57,13 @@ impl Plot {
         let spacing = self.width / self.x.ticks.len() as f64;
         let slanted = widest(&self.x) + 4.0 > spacing;
         let slant = if slanted { 0.72 * widest(&self.x) } else { 0.0 };
+        let overhang = (text_width(x_title) - self.width) / 2.0;
         let margins = Margins {
-            left: (widest(&self.y) + 10.0 + room(y_title)).max(slant - spacing / 2.0).max(50.0),
-            right: 16.0,
+            left: (widest(&self.y) + 10.0 + room(y_title))
+                .max(slant - spacing / 2.0)
+                .max(overhang)
+                .max(50.0),
+            right: overhang.max(16.0),
             bottom: 22.0 + slant + room(x_title),
         };
         let mut grid = Path::default();

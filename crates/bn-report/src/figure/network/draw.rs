@@ -2,29 +2,35 @@
 
 use maud::{Markup, html};
 
-use super::layout::{Layout, NODE_HEIGHT, PAGE_WIDTH};
+use super::detour::route_links;
+use super::geometry::NodeBox;
+use super::layout::{Layout, PAGE_WIDTH};
+use super::links::{Link, Network, Sign};
+use super::marks::{link_keys, stroke};
 use super::route::Route;
-use super::{Link, Network};
+use crate::figure::frame::Figure;
+use crate::figure::labels::labels;
 use crate::figure::legend::{Key, SAMPLE_WIDTH};
-use crate::figure::svg::{Anchor, Point, Px, abridged, shifted, text, text_width};
-use crate::figure::{Figure, palette, printable};
+use crate::figure::palette;
+use crate::figure::svg::{Anchor, Point, Px, printable, shifted, text, text_width};
 
 /// The most links in one figure.
 const MAX_LINKS: usize = 2_000;
-/// The most links per node that the layers route. Others are plain arcs.
-const ROUTED_PER_NODE: usize = 4;
+/// The most links per node that shape the layers. Others find their way between the nodes.
+const SHAPING_PER_NODE: usize = 4;
 /// Hidden links this probable still shape the layout while there are fewer links than nodes.
 const SHAPING_PROBABILITY: f64 = 0.2;
-/// Room for arcs and loops that bulge beyond the nodes.
+/// Room for detours and loops that bulge beyond the nodes.
 const PADDING: f64 = 22.0;
-const LINK_COLOUR: &str = "#27374a";
+/// Half of the last decimal that a page shows.
+const ROUNDING: f64 = 5e-4;
 
 /// Choices in drawing a network.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NetworkStyle {
     /// Writes its probability on each link.
     pub label_links: bool,
-    /// Hides the links below this probability, for a slider to reveal.
+    /// Hides the links below this probability, for a slider to reveal, and says so in a note.
     pub hide_below: f64,
 }
 
@@ -34,24 +40,22 @@ impl Network<'_> {
         let mut links = self.links.clone();
         links.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         links.truncate(MAX_LINKS);
-        let labels: Vec<String> = self.names.iter().map(|name| abridged(name)).collect();
+        let labels = labels(self.names);
         let widths: Vec<f64> =
             labels.iter().map(|label| (text_width(label) + 18.0).max(36.0)).collect();
-        let layout = Layout::new(&widths, &self.shaping_edges(&links, style), style.label_links);
-        let node = |index: usize| (layout.centres[index], widths[index]);
-        let route = |(index, link): (usize, &Link)| match layout.routes.get(index) {
-            Some(Some(route)) => route.clone(),
-            _ if link.from == link.to => Route::self_loop(layout.centres[link.to], widths[link.to]),
-            _ => Route::arc(node(link.from), node(link.to)),
-        };
-        let routes: Vec<Route> = links.iter().enumerate().map(route).collect();
+        let ends = Vec::from_iter(links.iter().map(|link| (link.from, link.to)));
+        let layout =
+            Layout::new(&widths, &ends[..self.shaping_count(&links, style)], style.label_links);
+        let nodes = layout.centres.iter().zip(widths);
+        let nodes = Vec::from_iter(nodes.map(|(&centre, width)| NodeBox::new(centre, width)));
+        let routes = route_links(&nodes, layout.size, &ends, layout.routes);
         let places = if style.label_links { label_places(&routes) } else { Vec::new() };
         let body = html! {
             @for (link, route) in links.iter().zip(routes).rev() {
-                (self.draw_link(link, style, stroke(link.probability, link.undecided, route)))
+                (self.draw_link(link, style, stroke(link, route)))
             }
             @for (index, label) in labels.iter().enumerate() {
-                (self.draw_node(index, label, node(index)))
+                (self.draw_node(index, label, nodes[index]))
             }
             @for (link, place) in links.iter().zip(places) {
                 (self.draw_link(link, style, link_label(link, place)))
@@ -64,7 +68,10 @@ impl Network<'_> {
             body: shifted(padding, &body),
             ..Figure::default()
         };
-        figure.add_keys(self.class_keys().chain(link_keys(&links)));
+        figure.add_keys(self.class_keys().into_iter().chain(link_keys(&links)));
+        if style.hide_below > 0.0 {
+            figure.notes.push(format!("Links with probability ≥ {:.2}", style.hide_below));
+        }
         if let Some(weakest) = links.last().filter(|_| links.len() < self.links.len()) {
             let (total, least) = (self.links.len(), weakest.probability);
             figure.notes.push(format!(
@@ -74,77 +81,74 @@ impl Network<'_> {
         figure.shrink_to(PAGE_WIDTH)
     }
 
-    /// The ends of the links, sorted strongest first, that decide where the nodes go.
-    fn shaping_edges(&self, links: &[Link], style: NetworkStyle) -> Vec<(usize, usize)> {
+    /// How many of the links, sorted strongest first, decide where the nodes go.
+    fn shaping_count(&self, links: &[Link], style: NetworkStyle) -> usize {
         let reaching = |least: f64| links.partition_point(|link| link.probability >= least);
         let count =
             reaching(style.hide_below).max(reaching(SHAPING_PROBABILITY).min(self.names.len()));
-        links
-            .iter()
-            .take(count.min(ROUTED_PER_NODE * self.names.len()))
-            .map(|link| (link.from, link.to))
-            .collect()
+        count.min(SHAPING_PER_NODE * self.names.len())
     }
 
     fn draw_link(&self, link: &Link, style: NetworkStyle, content: Markup) -> Markup {
-        let sign = if link.undecided { " — " } else { " → " };
-        // Rounding down makes a slider in hundredths agree with `hide_below`.
-        let probability = (link.probability * 1e3).floor() / 1e3;
+        // Rounding down makes a slider in hundredths agree with `hide_below`. But hardly any
+        // probability is exactly 1, so the slider's top end keeps what tables list as 1.000.
+        let is_sure = link.probability >= 1.0 - ROUNDING;
+        let probability = if is_sure { 1.0 } else { (link.probability * 1e3).floor() / 1e3 };
         html! {
             g.link data-p=(probability) data-from=(link.from) data-to=(link.to)
-                display=[(link.probability < style.hide_below).then_some("none")] {
-                title {
-                    (printable(&self.names[link.from])) (sign) (printable(&self.names[link.to]))
-                    (format!(": {:.3}", link.probability))
-                }
+                display=[(probability < style.hide_below).then_some("none")] {
+                title { (printable(&self.describe(link))) }
                 (content)
             }
         }
     }
 
-    fn draw_node(&self, index: usize, label: &str, (centre, width): (Point, f64)) -> Markup {
+    /// Each direction with its own probability, and whatever else the line shows.
+    fn describe(&self, link: &Link) -> String {
+        let Link { probability, backward, .. } = *link;
+        let (from, to) = (&self.names[link.from], &self.names[link.to]);
+        let mut words = format!("{from} → {to}: {:.3}", probability - backward);
+        if backward >= ROUNDING {
+            words += &format!(" · {to} → {from}: {backward:.3} · either way: {probability:.3}");
+        }
+        match link.sign {
+            Some(Sign::Unclear) => words += " · sign unclear",
+            Some(sign) => words += &format!(" · {}", sign.name()),
+            None => {}
+        }
+        if link.unsettled {
+            words += " · not settled";
+        }
+        words
+    }
+
+    fn draw_node(&self, index: usize, label: &str, node: NodeBox) -> Markup {
+        let name = printable(&self.names[index]);
         html! {
-            g.node data-id=(index) {
-                title {
-                    (printable(&self.names[index]))
-                    @if let Some(class) = self.class(index) { " (" (printable(class)) ")" }
-                }
-                (self.node_box(index, centre, (width, NODE_HEIGHT)))
-                (text(centre, Anchor::Middle, label))
+            g.node data-id=(index) data-name=(name) {
+                title { (name) @if let Some(class) = self.class(index) { " (" (printable(class)) ")" } }
+                (self.draw_box(index, node))
+                (text(node.centre, Anchor::Middle, label))
             }
         }
     }
 
-    fn node_box(&self, node: usize, (x, y): Point, (width, height): Point) -> Markup {
+    fn draw_box(&self, node: usize, NodeBox { centre: (x, y), half }: NodeBox) -> Markup {
         let class = self.class_index(node);
         html! {
-            rect x=(Px(x - width / 2.0)) y=(Px(y - height / 2.0)) width=(Px(width)) height=(Px(height))
-                rx=(Px(height / 4.0)) fill=(self.fill(node)) stroke-width="1.2"
+            rect x=(Px(x - half.0)) y=(Px(y - half.1)) width=(Px(2.0 * half.0)) height=(Px(2.0 * half.1))
+                rx=(Px(half.1 / 2.0)) fill=(self.fill(node)) stroke-width="1.2"
                 stroke=(class.map_or(palette::MUTED, palette::colour))
                 stroke-dasharray=[class.and_then(palette::dashes)] {}
         }
     }
 
-    fn class_keys(&self) -> impl Iterator<Item = Key> {
-        (0..self.names.len()).filter_map(|node| {
-            let label = abridged(self.class(node)?);
-            Some(Key {
-                label,
-                sample: self.node_box(node, (SAMPLE_WIDTH - 9.0, 0.0), (18.0, 12.0)),
-            })
-        })
-    }
-}
-
-/// A link's line, darker and thicker the more probable: an arrow, or dashes if it is undecided.
-fn stroke(probability: f64, undecided: bool, mut route: Route) -> Markup {
-    let width = 0.6 + 1.6 * probability;
-    let head = (!undecided).then(|| route.cut_arrowhead(5.5 + 1.6 * width));
-    let opacity = ((20.0 + 70.0 * probability).round()) / 100.0;
-    html! {
-        path d=(route.path()) fill="none" stroke=(LINK_COLOUR) stroke-width=(Px(width))
-            stroke-opacity=(opacity) stroke-dasharray=[undecided.then_some("5 3")] {}
-        @if let Some(head) = head { path d=(head) fill=(LINK_COLOUR) fill-opacity=(opacity) {} }
+    fn class_keys(&self) -> Vec<Key> {
+        let (nodes, classes): (Vec<usize>, Vec<&str>) =
+            (0..self.names.len()).filter_map(|node| Some((node, self.class(node)?))).unzip();
+        let swatch = NodeBox { centre: (SAMPLE_WIDTH - 9.0, 0.0), half: (9.0, 6.0) };
+        let key = |(node, label)| Key { label, sample: self.draw_box(node, swatch) };
+        nodes.into_iter().zip(labels(&classes)).map(key).collect()
     }
 }
 
@@ -173,19 +177,4 @@ fn link_label(link: &Link, (x, y): Point) -> Markup {
         rect x=(Px(x - 12.0)) y=(Px(y - 6.0)) width="24" height="13" rx="3" fill="#fff" fill-opacity="0.92" {}
         g font-size="10.5" { (text((x, y), Anchor::Middle, &format!("{:.2}", link.probability))) }
     }
-}
-
-fn link_keys(links: &[Link]) -> Vec<Key> {
-    let key = |label: &str, probability, undecided| Key {
-        label: label.to_owned(),
-        sample: stroke(probability, undecided, Route::straight((0.0, 0.0), (SAMPLE_WIDTH, 0.0))),
-    };
-    let mut keys = Vec::new();
-    if links.iter().any(|link| link.probability < 1.0) {
-        keys.extend([key("Probability 0.5", 0.5, false), key("1", 1.0, false)]);
-    }
-    if links.iter().any(|link| link.undecided) {
-        keys.push(key("Direction undecided", 1.0, true));
-    }
-    keys
 }

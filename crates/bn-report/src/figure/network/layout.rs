@@ -1,10 +1,10 @@
 //! Places the nodes: each connected part in layers, the parts on shelves, lone nodes last.
 
+use super::geometry::NODE_HEIGHT;
 use super::layers::{Layers, explore};
 use super::route::Route;
 use crate::figure::svg::{Point, largest};
 
-pub(super) const NODE_HEIGHT: f64 = 24.0;
 /// The width beyond which a drawing is scaled down.
 pub(super) const PAGE_WIDTH: f64 = 1040.0;
 const PART_GAP: f64 = 14.0;
@@ -45,10 +45,7 @@ impl Layout {
         for Part { nodes, edges, layout } in parts {
             let first_lone = std::mem::replace(&mut joined, !edges.is_empty()) && edges.is_empty();
             if left + layout.size.0 > shelf || first_lone {
-                (left, top) = (
-                    0.0,
-                    whole.size.1 + if joined || first_lone { 2.0 * PART_GAP } else { PART_GAP },
-                );
+                (left, top) = (0.0, whole.size.1 + 2.0 * PART_GAP);
             }
             let shift = |(x, y): Point| (x + left, y + top);
             for (node, centre) in nodes.into_iter().zip(layout.centres) {

@@ -1,19 +1,11 @@
 //! The curve of one link.
 
-use super::layout::NODE_HEIGHT;
+use super::geometry::{NodeBox, between, distance};
 use crate::figure::svg::{Path, Point};
 
 /// Cubic Bézier segments: a start, then two control points and an end for each.
 #[derive(Clone)]
 pub(super) struct Route(Vec<Point>);
-
-fn between(a: Point, b: Point, share: f64) -> Point {
-    (a.0 + (b.0 - a.0) * share, a.1 + (b.1 - a.1) * share)
-}
-
-fn distance(a: Point, b: Point) -> f64 {
-    (b.0 - a.0).hypot(b.1 - a.1)
-}
 
 impl Route {
     pub fn straight(from: Point, to: Point) -> Self {
@@ -52,23 +44,32 @@ impl Route {
         Self(points)
     }
 
-    /// A gentle arc between the outlines of two nodes, each given as centre and width.
-    pub fn arc((from, from_width): (Point, f64), (to, to_width): (Point, f64)) -> Self {
-        let length = distance(from, to);
-        let bulge = (20.0 + 0.1 * length).min(60.0) / length;
-        let middle = between(from, to, 0.5);
-        let bend = (middle.0 + (to.1 - from.1) * bulge, middle.1 - (to.0 - from.0) * bulge);
-        let outline = |centre: Point, width: f64| {
-            let across = width / 2.0 / (bend.0 - centre.0).abs();
-            between(centre, bend, across.min(NODE_HEIGHT / 2.0 / (bend.1 - centre.1).abs()))
-        };
-        let (start, end) = (outline(from, from_width), outline(to, to_width));
-        Self(vec![start, between(start, bend, 0.67), between(end, bend, 0.67), end])
+    /// A parabola that leaves `from` towards `corner`, and reaches `to` from there.
+    pub fn bend(from: Point, corner: Point, to: Point) -> Self {
+        Self(vec![from, between(from, corner, 0.67), between(to, corner, 0.67), to])
+    }
+
+    /// The bends in turn from `start` to `end`, with a straight line across each gap.
+    pub fn joined(start: Point, bends: impl IntoIterator<Item = Self>, end: Point) -> Self {
+        let mut route = Self(vec![start]);
+        for bend in bends {
+            route.line_to(bend.0[0]);
+            route.0.extend(&bend.0[1..]);
+        }
+        route.line_to(end);
+        route
+    }
+
+    fn line_to(&mut self, point: Point) {
+        let [_, last] = self.ends();
+        if distance(last, point) > 0.01 {
+            self.0.extend(&Self::straight(last, point).0[1..]);
+        }
     }
 
     /// A loop over the top right corner of a node.
-    pub fn self_loop((x, y): Point, width: f64) -> Self {
-        let (right, top) = (x + width / 2.0, y - NODE_HEIGHT / 2.0);
+    pub fn self_loop(node: NodeBox) -> Self {
+        let (right, top) = (node.centre.0 + node.half.0, node.centre.1 - node.half.1);
         Self(vec![
             (right - 4.0, top),
             (right + 2.0, top - 20.0),
@@ -96,16 +97,25 @@ impl Route {
         between(between(a, b, t), between(b, c, t), t)
     }
 
-    /// Ends the curve `length` short of its tip, and gives the arrowhead that fills the gap.
-    pub fn cut_arrowhead(&mut self, length: f64) -> Path {
+    pub fn ends(&self) -> [Point; 2] {
+        [self.0[0], self.0[self.0.len() - 1]]
+    }
+
+    /// Points close enough for straight lines between them to stand for the curve.
+    pub fn samples(&self) -> Vec<Point> {
+        let steps = 8 * (self.0.len() / 3);
+        (0..=steps).map(|step| self.at(step as f64 / steps as f64)).collect()
+    }
+
+    /// Ends the curve `length` short of its tip, and gives the tip and its heading in degrees.
+    pub fn shorten(&mut self, length: f64) -> (Point, f64) {
         let last = self.0.len() - 1;
         let (tip, control) = (self.0[last], self.0[last - 1]);
         let base = between(tip, control, length / distance(tip, control).max(1e-6));
         let (dx, dy) = (base.0 - tip.0, base.1 - tip.1);
-        self.0[last] = between(tip, base, 0.95);
+        self.0[last] = base;
         self.0[last - 1] = (control.0 + 0.6 * dx, control.1 + 0.6 * dy);
-        let wing = |side: f64| (base.0 + side * dy, base.1 - side * dx);
-        Path::through(&[tip, wing(0.42), wing(-0.42)])
+        (tip, (-dy).atan2(-dx).to_degrees())
     }
 
     pub fn path(&self) -> Path {

@@ -1,87 +1,32 @@
 //! The check of whether the beliefs earned their place.
 
-use super::{EDGE_COLUMNS, Estimate, RunReport};
+use super::data::{BeliefOnlyEdge, BeliefResult, OverruledEdge, RunReport, Sweep};
+use super::rows::{ends, with_list};
 use crate::figure::{Axis, Chart, Figure, Reference, Series};
-use crate::report::{Cell, Section, Table};
+use crate::report::section::Section;
+use crate::report::table::{Cell, Table};
 
-/// The most curves in one panel of the sweep: as many as there are colours.
-const MAX_CURVES: usize = 8;
-/// The most edges in one list.
-const MAX_LISTED: usize = 500;
-
-/// What the data say about the beliefs. Each part may be left empty.
-#[derive(Clone, Debug, Default)]
-pub struct BeliefCheck {
-    /// One result for each belief.
-    pub beliefs: Vec<BeliefResult>,
-    /// The believed edges that the data overrule, as parent and child. `None` if not checked.
-    pub overruled: Option<Vec<(usize, usize)>>,
-    /// The strong findings that rest on a belief alone. `None` if not checked.
-    pub belief_only: Option<Vec<(usize, usize)>>,
-    /// How the answer changes with each belief's strength.
-    pub sweeps: Vec<Sweep>,
-    /// The expected number of edges once each column is shuffled.
-    pub shuffled_edges: Option<f64>,
-}
-
-/// How one belief fared.
-#[derive(Clone, Debug, Default)]
-pub struct BeliefResult {
-    /// Its name in the config.
-    pub name: String,
-    /// The strength at which it was held.
-    pub strength: f64,
-    /// Its expected concordance under the prior.
-    pub prior_concordance: f64,
-    /// Its expected concordance under the posterior.
-    pub posterior_concordance: f64,
-    /// The log Bayes factor for holding it, against a strength of 1.
-    pub log_bayes_factor: Estimate,
-}
-
-/// The answer at several strengths of one belief.
-#[derive(Clone, Debug, Default)]
-pub struct Sweep {
-    /// The belief's name.
-    pub belief: String,
-    /// The strengths, from 1 upward.
-    pub strengths: Vec<f64>,
-    /// The log Bayes factor at each strength. May be empty.
-    pub log_bayes_factors: Vec<f64>,
-    /// Edges and queries by name, with their probability at each strength. The eight that change
-    /// most are drawn.
-    pub curves: Vec<(String, Vec<f64>)>,
-}
+/// The most curves in one sweep.
+const MAX_CURVES: usize = 7;
+const EVIDENCE: &str = "Log Bayes factor";
 
 impl BeliefResult {
-    /// The evidence in words. A factor of 3 counts as some and of 20 as strong, beyond two errors.
-    pub fn reading(&self) -> &'static str {
-        let Estimate { value, mcse } = self.log_bayes_factor;
-        let assured = (value.abs() - 2.0 * mcse).exp();
-        match (value > 0.0, assured >= 20.0, assured >= 3.0) {
-            (_, _, false) => "Inconclusive",
-            (true, true, _) => "Strongly supported",
-            (true, false, _) => "Supported",
-            (false, true, _) => "Strongly contradicted",
-            (false, false, _) => "Contradicted",
-        }
-    }
-
     fn cells(&self) -> [Cell; 7] {
         [
             self.name.as_str().into(),
+            self.reading().into(),
             Cell::Number(self.strength, 2),
-            Cell::Number(self.prior_concordance, 2),
-            Cell::Number(self.posterior_concordance, 2),
             Cell::Number(self.log_bayes_factor.value, 2),
             Cell::Number(self.log_bayes_factor.mcse, 2),
-            self.reading().into(),
+            Cell::Number(self.prior_concordance, 2),
+            Cell::Number(self.posterior_concordance, 2),
         ]
     }
 }
 
 impl Sweep {
-    fn figure(&self) -> Figure {
+    /// The evidence, and the curves that change most.
+    fn charts(&self) -> [Chart; 2] {
         let points = |values: &[f64]| {
             self.strengths.iter().copied().zip(values.to_vec()).collect::<Vec<_>>()
         };
@@ -93,86 +38,160 @@ impl Sweep {
             curves.iter().take(MAX_CURVES).map(|(name, values)| Series::line(name, points(values)));
         let chart =
             |y| Chart::new(Axis::log(format!("Strength of {}", self.belief)), y).size(400.0, 210.0);
-        let mut panels = vec![
-            chart(Axis::linear("Posterior probability").range(0.0, 1.0)).all_series(lines).figure(),
-        ];
-        if !self.log_bayes_factors.is_empty() {
-            let evidence = Series::scatter("", points(&self.log_bayes_factors));
-            let chart =
-                chart(Axis::linear("Log Bayes factor")).reference(Reference::Horizontal(0.0), "");
-            panels.push(chart.series(evidence).figure());
-        }
-        Figure::grid(&panels, 2)
+        [
+            chart(Axis::linear(EVIDENCE))
+                .reference(Reference::Horizontal(0.0), "")
+                .series(Series::scatter(EVIDENCE, points(&self.log_bayes_factors))),
+            chart(Axis::linear("Posterior probability").range(0.0, 1.0)).all_series(lines),
+        ]
     }
 }
 
 impl RunReport<'_> {
     pub(super) fn beliefs_section(&self) -> Option<Section> {
         let check = &self.beliefs;
-        if check.beliefs.is_empty() && check.sweeps.is_empty() && check.shuffled_edges.is_none() {
+        if check.beliefs.is_empty() && check.sweeps.is_empty() {
             return None;
         }
         let mut section = Section::new("Check of beliefs");
         if !check.beliefs.is_empty() {
-            let header = [
-                "Belief",
-                "Strength",
-                "Prior concordance",
-                "Posterior concordance",
-                "Log Bayes factor",
-                "MCSE",
-                "Reading",
-            ];
-            section = section
-                .prose(
-                    "Concordance measures how well a graph agrees with a belief. A positive log Bayes \
-                     factor means that the data are more probable with the belief than without it.",
-                )
-                .table(Table::new(header).rows(check.beliefs.iter().map(BeliefResult::cells)));
+            section = self.with_evidence(section);
         }
-        for (heading, edges) in [
-            ("Believed edges that the data overrule", &check.overruled),
-            ("Strong findings that rest on a belief alone", &check.belief_only),
-        ] {
-            if let Some(edges) = edges {
-                section = self.with_edge_list(section.heading(heading), edges);
+        if check.beliefs.iter().any(BeliefResult::played_a_part) {
+            if let Some(overruled) = &check.overruled {
+                section = self.with_overruled(section, overruled);
+            }
+            if let Some(belief_only) = &check.belief_only {
+                section = self.with_belief_only(section, belief_only);
             }
         }
-        for (sweep, figure) in check.sweeps.iter().zip(self.sweep_figures()) {
-            let caption =
-                "The edges and queries that change most. A strength of 1 is no belief at all.";
-            section = section.heading(&format!("As {} grows stronger", sweep.belief));
-            section = section.figure(&figure, caption);
+        let mut caption = String::from(
+            "The edges and queries that change most. At a strength of 1 this belief is off.",
+        );
+        if check.sweeps.len() > 1 {
+            caption += " The other beliefs stay on, at the strengths of the run. An edge has the \
+                        same colour in every sweep.";
         }
-        if let Some(shuffled) = check.shuffled_edges {
-            let found: f64 = self.edges.probability.iter().sum();
-            section = section.heading("What noise alone gives").prose(&format!(
-                "With each column shuffled, so that no variable depends on another, the same analysis \
-                 expects {shuffled:.1} edges. On the table as given it expects {found:.1}."
-            ));
+        for (sweep, figure) in check.sweeps.iter().zip(self.sweep_figures()) {
+            section = section.heading(&format!("As “{}” grows stronger", sweep.belief));
+            section = section.figure(&figure, &caption);
         }
         Some(section)
     }
 
     /// One figure for each sweep, since each has a legend of its own.
-    pub(super) fn sweep_figures(&self) -> impl Iterator<Item = Figure> {
-        self.beliefs.sweeps.iter().map(|sweep| self.stamped(sweep.figure()))
+    pub(super) fn sweep_figures(&self) -> Vec<Figure> {
+        let sweeps = &self.beliefs.sweeps;
+        let panels = Chart::figures(&Vec::from_iter(sweeps.iter().flat_map(Sweep::charts)));
+        let figure = |(sweep, panels): (&Sweep, &[Figure])| {
+            let mut shown = vec![panels[1].clone()];
+            if !sweep.log_bayes_factors.is_empty() {
+                shown.push(panels[0].clone());
+            }
+            let mut figure = Figure::grid(&shown, 2);
+            if sweeps.len() > 1 {
+                figure = figure.note("The other beliefs stay on");
+            }
+            self.stamped(figure)
+        };
+        sweeps.iter().zip(panels.chunks(2)).map(figure).collect()
     }
 
-    fn with_edge_list(&self, mut section: Section, edges: &[(usize, usize)]) -> Section {
-        if edges.is_empty() {
-            return section.prose("None.");
+    fn with_evidence(&self, section: Section) -> Section {
+        let beliefs = &self.beliefs.beliefs;
+        let header = [
+            "Belief",
+            "Reading",
+            "Strength",
+            EVIDENCE,
+            "MCSE",
+            "Prior concordance",
+            "Posterior concordance",
+        ];
+        let mut section = section
+            .prose(
+                "A positive log Bayes factor means that the data are more probable with the belief \
+                 than without it. Concordance measures how well a graph agrees with a belief.",
+            )
+            .table(Table::new(header).rows(beliefs.iter().map(BeliefResult::cells)));
+        for belief in beliefs.iter().filter(|belief| belief.is_fitted && !belief.played_a_part()) {
+            section = section.prose(&format!(
+                "The data gave “{}” no weight: they chose a strength of 1, so it played no part in \
+                 these results.",
+                belief.name
+            ));
         }
-        if edges.len() > MAX_LISTED {
-            section =
-                section.prose(&format!("The first {MAX_LISTED} of {} are listed.", edges.len()));
-        }
-        let prior = self.edges.prior;
-        let row = |&(from, to): &(usize, usize)| {
-            let prior = prior.map(|prior| Cell::Probability(prior[self.edges.index(from, to)]));
-            self.edge_cells((from, to)).into_iter().chain(prior)
+        section
+    }
+
+    fn with_overruled(&self, mut section: Section, overruled: &[OverruledEdge]) -> Section {
+        let kinds = [
+            (
+                true,
+                "Likely but absent",
+                "A belief favours these edges, and the data speak against them.",
+            ),
+            (
+                false,
+                "Unlikely but present",
+                "A belief disfavours these edges, and the data show them all the same. A belief in \
+                 a network can disfavour an edge just by not listing it.",
+            ),
+        ];
+        let row = |found: &OverruledEdge| {
+            let index = self.edges.index(found.edge.0, found.edge.1);
+            let cells = vec![
+                found.belief.as_str().into(),
+                Cell::Probability(self.edges.prior.map_or(f64::NAN, |prior| prior[index])),
+                Cell::Probability(self.edges.probability[index]),
+            ];
+            [ends(&self.edges, found.edge), cells].concat()
         };
-        let header = EDGE_COLUMNS.into_iter().chain(prior.map(|_| "Prior"));
-        section.table(Table::new(header).rows(edges.iter().take(MAX_LISTED).map(row)))
+        for (likely, heading, meaning) in kinds {
+            let found = overruled.iter().filter(|found| found.likely == likely);
+            let header = ["From", "To", "Belief", "Before the data", "After"];
+            section = with_list(section.heading(heading).prose(meaning), &header, found.map(row));
+        }
+        section
+    }
+
+    fn with_belief_only(&self, mut section: Section, belief_only: &[BeliefOnlyEdge]) -> Section {
+        let kinds = [
+            (
+                false,
+                "Edges that rest on a belief",
+                "These are probable with the beliefs, but the data alone are not sure that the two \
+                 variables are joined.",
+            ),
+            (
+                true,
+                "Directions that rest on a belief",
+                "The data alone join these variables. Only the direction comes from belief.",
+            ),
+        ];
+        let row = |found: &BeliefOnlyEdge| {
+            let cells = vec![
+                found.belief.as_deref().unwrap_or("–").into(),
+                Cell::Probability(self.edges.estimate(found.edge.0, found.edge.1).value),
+                Cell::Probability(found.without_belief.unwrap_or(f64::NAN)),
+                Cell::Probability(found.without_any),
+            ];
+            [ends(&self.edges, found.edge), cells].concat()
+        };
+        let header = [
+            "From",
+            "To",
+            "Belief that matters most",
+            "Probability",
+            "Without that belief",
+            "Without any belief",
+        ];
+        // In time there is no direction to decide.
+        let kinds = kinds.into_iter().filter(|kind| !(kind.0 && self.edges.dynamic));
+        for (direction_only, heading, meaning) in kinds {
+            let found = belief_only.iter().filter(|found| found.direction_only == direction_only);
+            section = with_list(section.heading(heading).prose(meaning), &header, found.map(row));
+        }
+        section
     }
 }

@@ -1,80 +1,45 @@
-//! The verdict, the edges in doubt and the traces.
+//! The verdict, what fell short, and the traces.
 
-use super::{EDGE_COLUMNS, RunReport};
+use super::data::{RunReport, Trace, Verdict};
+use super::rows::{estimated, with_list};
 use crate::figure::{Axis, Chart, Figure, Series};
-use crate::report::{Cell, Section, Table, Tone};
-
-/// The most edges in doubt that the page lists.
-const MAX_DOUBTS: usize = 200;
+use crate::report::page::{Page, Tone};
+use crate::report::section::Section;
+use crate::report::table::{Cell, Table};
 
 const SCOPE: &str = "That is about the computation: it does not say that the model suits the data.";
 
-/// How far the answer can be trusted.
-#[derive(Clone, Debug, Default)]
-pub enum Verdict {
-    /// The edge probabilities were computed, with no sampling.
-    #[default]
-    Exact,
-    /// The chains agree and met the precision.
-    Converged {
-        /// The precision asked for.
-        precision: f64,
-        /// The largest standard error of any edge or query.
-        largest_mcse: f64,
-    },
-    /// The time or the iterations ran out first.
-    Unfinished {
-        /// Sentences on what fell short and what to do.
-        reason: String,
-        /// The edges in doubt as parent and child, worst first.
-        doubtful: Vec<(usize, usize)>,
-    },
-}
-
-impl Verdict {
-    pub(super) fn banner(&self) -> (Tone, &'static str, String) {
-        match self {
-            Self::Exact => {
+impl RunReport<'_> {
+    pub(super) fn with_verdict(&self, page: Page) -> Page {
+        match &self.verdict {
+            Verdict::Exact => {
                 let detail = format!("The edge probabilities have no sampling error. {SCOPE}");
-                (Tone::Good, "Exact.", detail)
+                page.banner(Tone::Good, "Exact.", &detail)
             }
-            Self::Converged { precision, largest_mcse } => {
+            Verdict::Converged { precision, largest_mcse } => {
                 let detail = format!(
                     "The chains agree, and the largest Monte Carlo standard error is \
                      {largest_mcse:.4}, against a target of {precision}. {SCOPE}"
                 );
-                (Tone::Good, "Converged.", detail)
+                page.banner(Tone::Good, "Converged.", &detail)
             }
-            Self::Unfinished { reason, .. } => {
-                (Tone::Warning, "Unfinished: do not rely on these numbers yet.", reason.clone())
-            }
+            Verdict::Unfinished { advice, command, .. } => page.call_to_act(
+                "Unfinished: do not rely on these numbers yet.",
+                advice,
+                command.as_deref(),
+            ),
         }
     }
-}
 
-/// One quantity followed along every chain.
-#[derive(Clone, Debug, Default)]
-pub struct Trace {
-    /// What was followed, such as "Log posterior".
-    pub name: String,
-    /// For each chain, the number of each draw and its value.
-    pub chains: Vec<Vec<(f64, f64)>>,
-    /// The potential scale reduction factor, or NaN if it is undefined.
-    pub r_hat: f64,
-    /// The effective sample size, or NaN if it is undefined.
-    pub ess: f64,
-}
-
-impl RunReport<'_> {
-    pub(super) fn doubts_section(&self) -> Option<Section> {
-        let Verdict::Unfinished { doubtful, .. } = &self.verdict else { return None };
-        let listed = &doubtful[..doubtful.len().min(MAX_DOUBTS)];
-        let mut summary = format!("Edges that have not settled: {}.", doubtful.len());
-        if listed.len() < doubtful.len() {
-            summary += &format!(" The worst {MAX_DOUBTS} are listed.");
+    pub(super) fn shortfall_section(&self) -> Option<Section> {
+        let Verdict::Unfinished { reason, doubtful, .. } = &self.verdict else { return None };
+        let section = Section::new("What fell short").prose(reason);
+        if doubtful.is_empty() {
+            return Some(section);
         }
-        let table = Table::new(EDGE_COLUMNS).rows(listed.iter().map(|&edge| self.edge_cells(edge)));
-        (!listed.is_empty()).then(|| Section::new("Edges in doubt").prose(&summary).table(table))
+        let section = section.heading("Edges that have not settled, worst first");
+        let rows = doubtful.iter().map(|&edge| estimated(&self.edges, edge));
+        Some(with_list(section, &["From", "To", "Probability", "MCSE"], rows))
     }
 
     pub(super) fn traces_section(&self) -> Option<Section> {
