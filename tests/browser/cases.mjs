@@ -26,12 +26,12 @@ function infer(name, rows, settings) {
   return join(out, "report.html");
 }
 
-// A drives B over time, whereas the belief is in a network of B -> C alone.
+// A drives B over time, whereas the belief is in a network of three other edges.
 function timeCourse(name, strength) {
   const rows = [["t", "A", "B", "C"], [0, 0.1, 0.1, 0.1]];
   for (let t = 1; t < 60; t++) rows.push([t, noise(), rows.at(-1)[1] + 0.1 * noise(), noise()]);
   const network = join(folder, "network.csv");
-  writeFileSync(network, "from,to\nB,C\n");
+  writeFileSync(network, "from,to\nB,C\nC,A\nC,C\n");
   const belief = `name = "pathway"\nkind = "network"\nfile.path = ${JSON.stringify(network)}\nstrength = ${strength}`;
   return infer(name, rows, `data.time = "t"\n[[belief]]\n${belief}`);
 }
@@ -50,12 +50,12 @@ function example() {
   return join(folder, "example", "report.html");
 }
 
-// The rows under a subheading, where a sentence and then a table or "None." follow it.
+// The rows under a subheading, which are in a table after one sentence.
 const listed = (page, heading) => rowsOf(page.locator(`h3:text-is("${heading}") + p + *`));
 
 async function overruledEdgesAreToldApartAndNameTheirBelief(page) {
-  const named = async (heading) => (await listed(page, heading)).map(({ From, To, Belief }) => [From, To, Belief]);
-  assert.deepEqual(await named("Likely but absent"), [["B", "C", "pathway"]]);
+  const named = async (heading) => (await listed(page, heading)).map(({ From, To, Belief }) => [From, To, Belief]).sort();
+  assert.deepEqual(await named("Likely but absent"), [["B", "C", "pathway"], ["C", "A", "pathway"], ["C", "C", "pathway"]]);
   assert.deepEqual(await named("Unlikely but present"), [["A", "B", "pathway"]]);
 }
 
@@ -67,8 +67,8 @@ async function aBeliefWithNoWeightPlayedNoPart(page) {
 
 async function onlyADirectionRestsOnTheBelief(page) {
   const isBinding = ({ From, To }) => From === "NRG1" && To === "ERBB3";
-  assert(!(await listed(page, "Edges that rest on a belief")).some(isBinding));
-  const row = (await listed(page, "Directions that rest on a belief")).find(isBinding);
+  assert(!(await listed(page, "Edges that rest on belief")).some(isBinding));
+  const row = (await listed(page, "Directions that rest on belief")).find(isBinding);
   const belief = row["Belief that matters most"];
   // The sweep reaches the same number by another way: at strength 1, with the other belief on.
   const sweep = readFileSync(join(folder, "example", "sweep.csv"), "utf8").split("\n");
@@ -105,7 +105,7 @@ async function anExactNameFindsNoLongerOnes(page) {
 
 async function aVariableIsShownWithItsNeighboursAlone(page) {
   const shown = () => page.locator("#network .node:visible").evaluateAll((nodes) => nodes.map((node) => node.dataset.name).sort());
-  await page.locator("#network .threshold").fill("0.99");
+  await page.locator("#network .threshold").fill("0.9");
   await page.locator("#network .find").fill("X2");
   assert.deepEqual(await shown(), ["X1", "X2", "X3"]);
   const saved = await save(page, page.locator("#network figure"));
@@ -130,7 +130,7 @@ async function thePageHoldsNoLocalPath(page) {
 try {
   const checked = example();
   await run([
-    [timeCourse("held", 100), DESKTOP, [overruledEdgesAreToldApartAndNameTheirBelief, thePageHoldsNoLocalPath]],
+    [timeCourse("held", 10), DESKTOP, [overruledEdgesAreToldApartAndNameTheirBelief, thePageHoldsNoLocalPath]],
     [timeCourse("fitted", '"auto"'), DESKTOP, [aBeliefWithNoWeightPlayedNoPart]],
     [checked, DESKTOP, [onlyADirectionRestsOnTheBelief, sweepsKeepOneColourForOneEdge, thePageHoldsNoLocalPath]],
     [checked, PHONE, [aPhoneShowsEachReading]],

@@ -39,12 +39,15 @@ fn strength(value: f64) -> String {
 fn flags(findings: &Findings<'_>) -> Vec<String> {
     let row = |flag: &Flag| {
         let [before, after] = findings.before_and_after(flag.edge);
-        let mut reason = flag.finding.to_owned();
-        if let Some(belief) = flag.belief {
-            let without = flag.without_this_belief.map(|value| format!("; {value:.3} without it"));
-            reason +=
-                &format!(" ({}{})", findings.belief_name(belief), without.unwrap_or_default());
-        }
+        let without = |value: Option<f64>, what| Some(format!("{:.3} without {what}", value?));
+        let is_different = |&any: &f64| Some(any) != flag.without_this_belief;
+        let details = [
+            flag.belief.map(|belief| findings.belief_name(belief).to_owned()),
+            without(flag.without_this_belief, "it"),
+            without(flag.without_beliefs.filter(is_different), "any"),
+        ];
+        let details = Vec::from_iter(details.into_iter().flatten()).join("; ");
+        let reason = format!("{} ({details})", flag.finding);
         (findings.show(flag.edge), format!("{before:<7.3}{after:<11.3}{reason}"))
     };
     let kinds = ["Overruled by the data", "From belief alone"].into_iter().zip(findings.flags());

@@ -82,6 +82,6 @@ pub fn compare_runs(runs: [(&str, &EdgeEstimates); 2]) -> Figure {
         .size(300.0, 300f64.min(40.0 * named.len() as f64))
         .all_series([bars(0), bars(1)]);
     Chart::grid(&[largest, overview], 2).note(
-        "Bars span two Monte Carlo standard errors. Two samples of one population differ by more.",
+        "Bars: ± 2 Monte Carlo standard errors. They leave out the chance variation between tables.",
     )
 }

@@ -28,7 +28,8 @@ pub(super) fn tint(index: usize) -> &'static str {
 
 /// The dash pattern that tells categories apart once the colours repeat.
 pub(super) fn dashes(index: usize) -> Option<&'static str> {
-    [None, Some("5 2"), Some("1.5 2")][index / CATEGORIES.len() % 3]
+    [None, Some("5 2"), Some("1.5 2"), Some("7 2 1.5 2"), Some("10 4")]
+        [index / CATEGORIES.len() % 5]
 }
 
 /// The colour of a probability: white at 0, darkening steadily to navy at 1.

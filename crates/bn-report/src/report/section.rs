@@ -53,7 +53,7 @@ impl Section {
     pub(super) fn network(self, figure: &Figure, caption: &str, least: f64, start: f64) -> Self {
         let controls = html! {
             label {
-                "Links from"
+                "Probability ≥"
                 input.threshold type="range" min=(least) max="1" step="0.01" value=(start) autocomplete="off";
                 output.count {}
             }
@@ -93,6 +93,7 @@ impl Section {
                     (controls)
                     label { "Zoom" input.zoom type="range" min="0" max="5" step="0.1" value="0" autocomplete="off"; }
                     button.save type="button" { "Save SVG" }
+                    span.more { "Scroll within the figure for the rest." }
                 }
                 div.canvas.tall[figure.is_tall()] { (PreEscaped(figure.svg())) }
                 (readout)

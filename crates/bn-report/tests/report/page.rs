@@ -134,7 +134,7 @@ fn an_unfinished_page_leads_with_the_command_and_marks_its_doubts() {
     assert!(top.contains("<code>bn resume run</code>") && !top.contains("R-hat"));
     assert!(sections.contains("R-hat is 2.") && sections.contains("V1 → V2: 0.750 · not settled"));
     assert!(sections.contains("V0 → V1: 0.750</title>"));
-    assert_eq!(sections.matches("<td class=\"warning\">no</td>").count(), 1);
+    assert_eq!(sections.matches("<td class=\"warning\">yes</td>").count(), 1);
 }
 
 #[test]

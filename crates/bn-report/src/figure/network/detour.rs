@@ -2,6 +2,8 @@
 //!
 //! A link that runs behind a node reads as two links of that node, so every route goes round.
 
+use std::collections::HashSet;
+
 use super::geometry::{NodeBox, between, distance, side};
 use super::route::Route;
 use crate::figure::svg::Point;
@@ -21,11 +23,15 @@ pub(super) fn route_links(
     links: &[(usize, usize)],
     mut layered: Vec<Option<Route>>,
 ) -> Vec<Route> {
+    let in_layers = HashSet::<_>::from_iter(&links[..layered.len()]);
     layered.resize(links.len(), None);
     let mut taken = vec![Vec::new(); nodes.len()];
     for (&(from, to), route) in links.iter().zip(&mut layered) {
         let course = Course { nodes, from, to, berth: 0.0 };
-        route.take_if(|route| !course.is_clear(&route.samples(), 0.0));
+        // In the layers, opposite links would run so close as to look like one.
+        route.take_if(|route| {
+            in_layers.contains(&(to, from)) || !course.is_clear(&route.samples(), 0.0)
+        });
         if from == to {
             *route = Some(Route::self_loop(nodes[from]));
         }
@@ -129,7 +135,7 @@ impl Course<'_> {
         let mut ports = Vec::new();
         for (port, outwards) in self.nodes[node].ports(PORT_SPACING) {
             let rise = (next.0 - port.0) * outwards.0 + (next.1 - port.1) * outwards.1;
-            if rise > 0.4 * distance(port, next) {
+            if rise > 0.55 * distance(port, next) {
                 let crowd = taken.iter().filter(|&&end| distance(end, port) < 0.9 * PORT_SPACING);
                 ports.push((distance(port, ideal) + 60.0 * crowd.count() as f64, port));
             }

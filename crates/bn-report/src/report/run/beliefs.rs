@@ -150,7 +150,7 @@ impl RunReport<'_> {
         for (likely, heading, meaning) in kinds {
             let found = overruled.iter().filter(|found| found.likely == likely);
             let header = ["From", "To", "Belief", "Before the data", "After"];
-            section = with_list(section.heading(heading).prose(meaning), &header, found.map(row));
+            section = with_list(section.heading(heading), meaning, &header, found.map(row));
         }
         section
     }
@@ -159,13 +159,13 @@ impl RunReport<'_> {
         let kinds = [
             (
                 false,
-                "Edges that rest on a belief",
+                "Edges that rest on belief",
                 "These are probable with the beliefs, but the data alone are not sure that the two \
                  variables are joined.",
             ),
             (
                 true,
-                "Directions that rest on a belief",
+                "Directions that rest on belief",
                 "The data alone join these variables. Only the direction comes from belief.",
             ),
         ];
@@ -190,7 +190,13 @@ impl RunReport<'_> {
         let kinds = kinds.into_iter().filter(|kind| !(kind.0 && self.edges.dynamic));
         for (direction_only, heading, meaning) in kinds {
             let found = belief_only.iter().filter(|found| found.direction_only == direction_only);
-            section = with_list(section.heading(heading).prose(meaning), &header, found.map(row));
+            section = with_list(section.heading(heading), meaning, &header, found.map(row));
+        }
+        if !belief_only.is_empty() && self.beliefs.beliefs.len() > 1 {
+            section = section.prose(
+                "Without the belief that matters most, the others stay on. If the probability is \
+                 then still high, they say the same.",
+            );
         }
         section
     }

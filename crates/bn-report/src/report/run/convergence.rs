@@ -37,9 +37,10 @@ impl RunReport<'_> {
         if doubtful.is_empty() {
             return Some(section);
         }
-        let section = section.heading("Edges that have not settled, worst first");
+        let section = section.heading("Edges that have not settled");
+        let meaning = "More sampling may move these. The worst come first.";
         let rows = doubtful.iter().map(|&edge| estimated(&self.edges, edge));
-        Some(with_list(section, &["From", "To", "Probability", "MCSE"], rows))
+        Some(with_list(section, meaning, &["From", "To", "Probability", "MCSE"], rows))
     }
 
     pub(super) fn traces_section(&self) -> Option<Section> {

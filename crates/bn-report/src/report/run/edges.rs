@@ -37,7 +37,7 @@ impl RunReport<'_> {
         let mut summary = String::from("MCSE is the Monte Carlo standard error.");
         let doubtful = HashSet::<_>::from_iter(self.doubtful());
         if !doubtful.is_empty() {
-            header.insert(3, "Settled");
+            header.insert(3, "In doubt");
         }
         // In time, the edge the other way is another edge.
         if !edges.dynamic {
@@ -61,7 +61,7 @@ impl RunReport<'_> {
             let mut cells = estimated(edges, (from, to));
             if !doubtful.is_empty() {
                 let is_doubtful = doubtful.contains(&(from, to));
-                cells.insert(3, if is_doubtful { Cell::Warning("no".into()) } else { "".into() });
+                cells.insert(3, if is_doubtful { Cell::Warning("yes".into()) } else { "".into() });
             }
             let adjacent = (!edges.dynamic).then(|| edges.adjacent(from, to));
             let values = further.iter().map(|(.., matrix)| matrix[edges.index(from, to)]);

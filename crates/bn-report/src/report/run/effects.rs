@@ -79,6 +79,6 @@ impl RunReport<'_> {
     pub(super) fn effects_figure(&self) -> Option<Figure> {
         let charts = Vec::from_iter(self.effects.iter().map(EffectResult::chart));
         let note = "Means and 95% intervals. Each case has its probability in brackets.";
-        (!charts.is_empty()).then(|| self.stamped(Chart::grid(&charts, 2).note(note)))
+        (!charts.is_empty()).then(|| self.stamped(Chart::grid(&charts, 1).note(note)))
     }
 }

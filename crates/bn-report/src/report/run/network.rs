@@ -17,11 +17,11 @@ impl RunReport<'_> {
     }
 
     pub(super) fn consensus_figure(&self) -> Figure {
-        self.network_figure(CONSENSUS)
+        self.network_figure(&self.consensus())
     }
 
     pub(super) fn network_section(&self) -> Section {
-        let mut section = Section::new("Network");
+        let (mut section, network) = (Section::new("Network"), self.links_from(WEAKEST_LINK));
         if !self.adjusted_for.is_empty() {
             section = section.prose(&format!(
                 "Every finding is adjusted for these variables, which are not drawn or listed: {}.",
@@ -34,14 +34,14 @@ impl RunReport<'_> {
             "A link's probability counts both directions. It has a head where one direction holds \
              nine tenths of that, and is dashed otherwise."
         });
-        if self.links_from(WEAKEST_LINK).has_signs() {
+        if network.has_signs() {
             caption += " An arrowhead means that the parent raises its child and a bar that it \
                         lowers it, with a probability of 0.9 or more. A diamond claims neither.";
         }
         if !self.doubtful().is_empty() {
             caption += " Orange links have not settled.";
         }
-        section.network(&self.network_figure(WEAKEST_LINK), &caption, WEAKEST_LINK, CONSENSUS)
+        section.network(&self.network_figure(&network), &caption, WEAKEST_LINK, CONSENSUS)
     }
 
     /// Adds to a network what the run knows of its signs, and of the edges in doubt.
@@ -53,10 +53,10 @@ impl RunReport<'_> {
         }
     }
 
-    /// The consensus network, with the weaker links down to `least` hidden in it.
-    fn network_figure(&self, least: f64) -> Figure {
+    /// Links too weak for the consensus are hidden in it.
+    fn network_figure(&self, network: &Network) -> Figure {
         let style = NetworkStyle { hide_below: CONSENSUS, ..NetworkStyle::default() };
-        self.stamped(self.links_from(least).figure(style))
+        self.stamped(network.figure(style))
     }
 
     fn links_from(&self, threshold: f64) -> Network<'_> {

@@ -44,11 +44,10 @@ impl RunReport<'_> {
             ];
             [ends(&self.edges, found.edge), cells].concat()
         };
-        let section = section.heading("Sure findings that do not hold up").prose(
-            "These are nearly certain on the whole table, but much less so on random parts of it. \
-             They may rest on a few rows.",
-        );
+        let section = section.heading("Sure findings that do not hold up on parts of the table");
+        let meaning = "These are nearly certain on the whole table, but much less so on random parts \
+                       of it. They rest on a few rows, or on barely enough of them.";
         let header = ["From", "To", "What fails", "Whole table", "Random parts"];
-        with_list(section, &header, fragile.iter().map(row))
+        with_list(section, meaning, &header, fragile.iter().map(row))
     }
 }

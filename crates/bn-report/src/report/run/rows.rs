@@ -19,9 +19,10 @@ pub(super) fn estimated(edges: &EdgeEstimates, (from, to): (usize, usize)) -> Ve
     [ends(edges, (from, to)), numbers].concat()
 }
 
-/// Adds a table of the first rows, and says so if there are more.
+/// Adds what the rows mean and a table of the first of them, or else says that there are none.
 pub(super) fn with_list(
-    mut section: Section,
+    section: Section,
+    meaning: &str,
     header: &[&str],
     rows: impl Iterator<Item = Vec<Cell>>,
 ) -> Section {
@@ -29,6 +30,7 @@ pub(super) fn with_list(
     if rows.is_empty() {
         return section.prose("None.");
     }
+    let mut section = section.prose(meaning);
     if rows.len() > MAX_LISTED {
         section = section.prose(&format!("The first {MAX_LISTED} of {} are listed.", rows.len()));
         rows.truncate(MAX_LISTED);

@@ -4,7 +4,7 @@ const svgElement = (name, attributes = {}) => set(document.createElementNS("http
 
 // Gives the drawing, centred on x = 0, and its size. `nodes` are the network's, in order.
 function drawNeighbourhood(nodes, chosen, links) {
-  const [ROW, REACH, PORT] = [34, 110, 13];
+  const [ROW, REACH] = [32, 100];
   const group = svgElement("g", { class: "neighbourhood" });
   const box = (id) => {
     const [x, y, width, height] = ["x", "y", "width", "height"].map((name) => Number(nodes[id].querySelector("rect").getAttribute(name)));
@@ -20,21 +20,17 @@ function drawNeighbourhood(nodes, chosen, links) {
     links: links.filter(({ dataset }) => dataset[own] === chosen && dataset[other] !== chosen),
   }));
   const rows = Math.max(1, ...sides.map(({ links }) => links.length));
-  const [height, centre] = [(rows + 1) * ROW, box(chosen)];
-  // The variable grows tall enough for the links' heads to stay apart.
-  const growth = Math.max(0, (rows + 2 * loops.length) * PORT - centre.height);
+  const [height, centre] = [(rows + 1 + loops.length) * ROW, box(chosen)];
+  // The variable grows as tall as its neighbours, and as its loop needs, so that links run straight.
+  const growth = (rows - 1 + loops.length) * ROW;
   let half = centre.half + REACH;
 
   for (const { way, other, links } of sides) {
     links.forEach((link, row) => {
-      const [id, offset] = [link.dataset[other], row - (links.length - 1) / 2];
-      const near = [way * centre.half, height / 2 + offset * PORT];
-      const far = [way * (centre.half + REACH), height / 2 + offset * ROW];
-      const drawn = copy(link);
-      redrawLink(drawn, ...(way < 0 ? [far, near] : [near, far]));
-      const label = svgElement("text", { x: far[0] - way * 26, y: far[1] - 7, "text-anchor": "middle", "font-size": 10.5 });
-      drawn.appendChild(label).textContent = Number(link.dataset.p).toFixed(2);
-      copy(nodes[id], moved(id, far[0] + way * box(id).half, far[1]));
+      const [id, y] = [link.dataset[other], height / 2 + (row - (links.length - 1) / 2) * ROW];
+      const [near, far] = [way * centre.half, way * (centre.half + REACH)];
+      redrawLink(copy(link), Math.min(near, far), Math.max(near, far), y);
+      copy(nodes[id], moved(id, far + way * box(id).half, y));
       half = Math.max(half, centre.half + REACH + 2 * box(id).half);
     });
   }
@@ -44,13 +40,14 @@ function drawNeighbourhood(nodes, chosen, links) {
   return { group, width: 2 * half, height };
 }
 
-// Makes a link run from left to right between two points.
-function redrawLink(link, [x0, y0], [x1, y1]) {
-  const head = link.querySelector(".head");
-  const [middle, end] = [(x0 + x1) / 2, x1 - (head?.dataset.length ?? 0)];
-  for (const path of all(link, ".line, .hit")) set(path, { d: `M${x0} ${y0}C${middle} ${y0} ${middle} ${y1} ${end} ${y1}` });
-  head?.setAttribute("transform", `translate(${x1} ${y1})`);
-  link.querySelector(".badge")?.setAttribute("transform", `translate(${middle} ${(y0 + y1) / 2})`);
+// Makes a link run straight from left to right, under its probability.
+function redrawLink(link, left, right, y) {
+  const [head, middle] = [link.querySelector(".head"), (left + right) / 2];
+  for (const path of all(link, ".line, .hit")) set(path, { d: `M${left} ${y}H${right - (head?.dataset.length ?? 0)}` });
+  head?.setAttribute("transform", `translate(${right} ${y})`);
+  link.querySelector(".badge")?.setAttribute("transform", `translate(${middle} ${y})`);
+  const label = svgElement("text", { x: middle, y: y - 8, "text-anchor": "middle", "font-size": 10.5 });
+  link.appendChild(label).textContent = Number(link.dataset.p).toFixed(2);
 }
 
 // Gives a function that shows such a drawing in place of the network, within the same stamp, notes
