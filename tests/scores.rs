@@ -29,25 +29,25 @@ fn check(expected: &str, data: &str, settings: &str) {
 
 #[test]
 fn categorical_scores_match() {
-    check("bdeu_iss1", "discrete", "");
-    check("bdeu_iss10", "discrete", "ess = 10");
+    check("bdeu_iss1", "discrete", "kind = 'bdeu'");
+    check("bdeu_iss10", "discrete", "kind = 'bdeu'\ness = 10");
     check("k2", "discrete", "kind = 'k2'");
-    check("mbde_iss1", "discrete_interventions", "");
-    check("mbde_iss10", "discrete_interventions", "ess = 10");
+    check("mbde_iss1", "discrete_interventions", "kind = 'bdeu'");
+    check("mbde_iss10", "discrete_interventions", "kind = 'bdeu'\ness = 10");
 }
 
 #[test]
 fn gaussian_scores_match() {
-    check("bge_std_nu0", "gaussian", "");
-    check("bge_std_nu0_am3_aw12", "gaussian", "alpha_mu = 3\nalpha_w = 12");
-    check("bge_raw_nu0", "gaussian", "standardise = false");
-    check("bge_raw_numean", "gaussian", "standardise = false\nprior_mean = 'sample'");
+    check("bge_std_nu0", "gaussian", "kind = 'bge'");
+    check("bge_std_nu0_am3_aw12", "gaussian", "kind = 'bge'\nalpha_mu = 3\nalpha_w = 12");
+    check("bge_raw_nu0", "gaussian", "kind = 'bge'\nstandardise = false");
+    check("bge_raw_numean", "gaussian", "kind = 'bge'\nstandardise = false\nprior_mean = 'sample'");
 }
 
 #[test]
-fn the_mixed_score_is_bdeu_or_bge_on_one_kind_of_column() {
-    check("mbde_iss10", "discrete_interventions", "kind = 'mixed'\ness = 10");
-    check("bge_raw_nu0", "gaussian", "kind = 'mixed'\nstandardise = false");
+fn the_default_score_without_ranks_is_bge_on_measurements() {
+    check("bge_std_nu0", "gaussian", "ranks = false");
+    check("bge_raw_nu0", "gaussian", "ranks = false\nstandardise = false");
 }
 
 #[test]

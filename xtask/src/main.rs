@@ -4,6 +4,7 @@ mod calibrate;
 mod dist;
 mod experiment;
 mod race;
+mod truth;
 mod workspace;
 
 use clap::Parser;
@@ -32,6 +33,8 @@ enum Task {
     Race(race::Race),
     /// Compare the sampler's reported errors with exact answers on simulated problems
     Calibrate(calibrate::Calibrate),
+    /// Compare the links that each score finds with the graphs behind simulated tables
+    Truth(truth::Truth),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -43,5 +46,6 @@ fn main() -> anyhow::Result<()> {
         Task::Experiment(arguments) => experiment::run(arguments),
         Task::Race(race) => race.run(),
         Task::Calibrate(calibrate) => calibrate.run(),
+        Task::Truth(truth) => truth.run(),
     }
 }

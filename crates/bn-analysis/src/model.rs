@@ -80,7 +80,7 @@ impl Model {
     ) -> Result<Self, Error> {
         let is_prior_only = config.score.kind == Some(ScoreKind::NoData);
         let tabulated = dataset.scores.clone().filter(|_| !is_prior_only);
-        config.score.kind = tabulated.is_none().then(|| config.score.kind_for(&dataset.table));
+        config.score.kind = tabulated.is_none().then(|| config.score.kind());
         if is_prior_only {
             config.report.stamp = Some("Prior only: the data are ignored".into());
         }

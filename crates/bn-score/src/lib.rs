@@ -16,9 +16,12 @@
 mod cache;
 mod categorical;
 mod continuous;
+mod error;
+mod kind;
 mod lagged;
 mod local_score;
 mod mixed;
+mod recipe;
 mod settings;
 pub mod simulate;
 mod table;
@@ -26,8 +29,11 @@ mod tabulated;
 pub mod transform;
 
 pub use cache::{ExtensionCache, ScoreCache};
+pub use error::ScoreError;
+pub use kind::{PriorMean, ScoreKind};
 pub use local_score::{Cost, LocalScore, NoData, SetScore};
-pub use settings::{PriorMean, ScoreError, ScoreKind, ScoreSettings};
+pub use mixed::ranks::normal_quantile;
+pub use settings::ScoreSettings;
 pub use table::{Column, MAX_LEVELS, MISSING_CODE, Table, TableError, Transition, Values};
 pub use tabulated::Tabulated;
 pub use {bn_graph, rand};

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 /// The most levels that a categorical column can have.
 pub const MAX_LEVELS: usize = 255;
 
+/// With this many rows, a cell's index times a number of levels still fits in 32 bits.
+pub(crate) const MAX_ROWS: usize = 1 << 24;
+
 /// The code of a missing cell among categories. Among numbers, a missing cell is NaN.
 pub const MISSING_CODE: u8 = u8::MAX;
 
@@ -105,6 +108,14 @@ impl Column {
             values: self.values.select(rows.iter().copied()),
             forced: (0..rows.len()).filter(|&row| !observed[rows[row]]).collect(),
             ordered: self.ordered,
+        }
+    }
+
+    /// Its values, if they are measurements.
+    pub fn numbers(&self) -> Option<&[f64]> {
+        match &self.values {
+            Values::Continuous(values) => Some(values),
+            Values::Categorical { .. } => None,
         }
     }
 
@@ -212,6 +223,14 @@ impl Table {
     /// The transitions, if this is a time course.
     pub fn transitions(&self) -> Option<&[Transition]> {
         self.transitions.as_deref()
+    }
+
+    /// The same rows and transitions with each column changed.
+    pub(crate) fn map(&self, change: impl FnMut(&Column) -> Column) -> Self {
+        Self {
+            columns: self.columns.iter().map(change).collect(),
+            transitions: self.transitions.clone(),
+        }
     }
 
     /// For a time course, one row per transition: every variable before, then every one after.

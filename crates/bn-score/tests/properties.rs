@@ -25,7 +25,8 @@ fn columns(kind: ScoreKind, width: usize, rows: usize, levels: u8) -> Vec<Column
 }
 
 fn build(kind: ScoreKind, table: &Table) -> Arc<dyn LocalScore> {
-    let settings = ScoreSettings { kind: Some(kind), standardise: false, ..Default::default() };
+    let settings =
+        ScoreSettings { kind: Some(kind), standardise: false, ranks: false, ..Default::default() };
     settings.build(table).unwrap()
 }
 
@@ -62,8 +63,10 @@ fn large_counts_follow_the_gamma_function() {
 
 #[test]
 fn a_forced_row_counts_for_every_variable_but_its_own() {
-    for kind in KINDS {
-        let mut columns = columns(kind, 4, 40, 2);
+    // Contrasts among levels come from all rows, so `mixed` takes one kind of column at a time.
+    let pure = [Bdeu, K2, Bge, Regression].map(|kind| (kind, kind));
+    for (kind, columns_of) in pure.into_iter().chain([(Mixed, Bdeu), (Mixed, Bge)]) {
+        let mut columns = columns(columns_of, 4, 40, 2);
         let select = |c: &Column| Column::new(&c.name, c.values.select(10..40));
         let rest = build(kind, &Table::new(columns.iter().map(select).collect()).unwrap());
         let all = build(kind, &Table::new(columns.clone()).unwrap());
@@ -138,5 +141,93 @@ fn a_time_course_scores_each_variable_on_the_row_before() {
         dynamic.score_extensions(1, &ParentSet::new(), &mut scores);
         assert_close(scores[1], by_hand.score(1, &vec![0].into()), kind);
         assert_close(scores[1], dynamic.score(1, &vec![1].into()), kind);
+    }
+}
+
+/// Every score of every set of parents, under the default.
+fn all_scores(columns: Vec<Column>, node_of: impl Fn(usize) -> usize) -> Vec<f64> {
+    let score = ScoreSettings::default().build(&Table::new(columns).unwrap()).unwrap();
+    let mut scores = Vec::new();
+    for (node, bits) in (0..5).flat_map(|node| (0..32).map(move |bits| (node, bits))) {
+        let parents = (0..5).filter(|&other| other != node && bits >> other & 1 == 1);
+        scores.push(score.score(node_of(node), &parents.map(&node_of).collect()));
+    }
+    scores
+}
+
+#[test]
+fn the_default_score_ignores_how_a_table_is_written() {
+    let mut columns = columns(Mixed, 5, 40, 2);
+    // Two rare levels, and two that tie as the commonest.
+    columns[2].values = Values::coded(4, [[0; 18].as_slice(), &[1; 18], &[2, 3, 3, 2]].concat());
+    columns[1].forced = (0..8).collect();
+    let expected = all_scores(columns.clone(), |node| node);
+
+    let changes: [fn(&Column) -> Column; 4] = [
+        |column| column.select(&Vec::from_iter((0..40).map(|row| row * 7 % 40))),
+        |column| match column.numbers() {
+            Some(values) => {
+                let values = values.iter().map(|value| 1e3 * (5.0 * value).exp()).collect();
+                Column { values: Values::Continuous(values), ..column.clone() }
+            }
+            None => column.clone(),
+        },
+        |column| match &column.values {
+            Values::Categorical { levels, codes } => {
+                let codes = codes.iter().map(|code| levels.len() as u8 - 1 - code).collect();
+                Column { values: Values::coded(levels.len(), codes), ..column.clone() }
+            }
+            _ => column.clone(),
+        },
+        |column| match &column.values {
+            Values::Categorical { levels, codes } if levels.len() == 2 => {
+                let values = codes.iter().map(|&code| 3.5 - f64::from(code)).collect();
+                Column { values: Values::Continuous(values), ..column.clone() }
+            }
+            _ => column.clone(),
+        },
+    ];
+    let changed =
+        changes.map(|change| all_scores(columns.iter().map(change).collect(), |node| node));
+    columns.reverse();
+    for scores in changed.into_iter().chain([all_scores(columns, |node| 4 - node)]) {
+        scores
+            .into_iter()
+            .zip(&expected)
+            .for_each(|(found, &known)| assert_close(found, known, Mixed));
+    }
+}
+
+#[test]
+fn the_default_score_is_a_difference_of_set_scores_on_every_kind_of_table() {
+    for kind in [Bdeu, Bge, Mixed] {
+        let score =
+            ScoreSettings::default().build(&Table::new(columns(kind, 4, 70, 2)).unwrap()).unwrap();
+        let mut by_class = std::collections::BTreeMap::new();
+        bn_graph::for_each_dag(4, Timing::Static, |graph| {
+            let (class, total) = (bn_graph::Cpdag::of(graph), score.score_graph(graph));
+            let key = (class.compelled().to_vec(), class.reversible().to_vec());
+            assert_close(total, *by_class.entry(key).or_insert(total), kind);
+        });
+        let (parents, mut scores) = (ParentSet::from_iter([1]), [0.0; 4]);
+        score.score_extensions(0, &parents, &mut scores);
+        assert_close(scores[3], score.score(0, &parents.with(3)), kind);
+        let mut cache = bn_score::ScoreCache::new(Arc::clone(&score), 1 << 20);
+        assert_close(cache.score(0, &parents.with(3)), scores[3], kind);
+    }
+}
+
+#[test]
+fn forced_values_do_not_reach_their_own_variables_score() {
+    for kind in [Bge, Mixed] {
+        let [near, far] = [3.0, 1e12].map(|forced| {
+            let mut columns = columns(Bge, 3, 40, 2);
+            let values = columns[0].numbers().unwrap();
+            columns[0].values = Values::Continuous([&[forced; 10], &values[10..]].concat());
+            columns[0].forced = (0..10).collect();
+            let settings = ScoreSettings { kind: Some(kind), ..Default::default() };
+            settings.build(&Table::new(columns).unwrap()).unwrap().score(0, &vec![1, 2].into())
+        });
+        assert_close(near, far, kind);
     }
 }

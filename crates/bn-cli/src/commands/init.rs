@@ -63,7 +63,7 @@ fn template(model: &Model, path: &Path) -> String {
         include_str!("init.toml"),
         path = string(&path.to_string_lossy()),
         columns = String::from_iter(columns),
-        score = model.config.score.kind_for(&model.dataset.table),
+        score = model.config.score.kind(),
         nodes = names.len(),
         first = string(first),
         class = class,

@@ -8,6 +8,7 @@ mod infer;
 mod merge;
 mod query;
 mod resume;
+mod scores;
 mod tools;
 
 use std::collections::BTreeMap;

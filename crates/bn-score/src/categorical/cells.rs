@@ -3,9 +3,6 @@
 use hashbrown::HashMap;
 use multiversion::multiversion;
 
-/// With this many rows, a cell's index times a number of levels still fits in 32 bits.
-pub(crate) const MAX_ROWS: usize = 1 << 24;
-
 /// A categorical column.
 #[derive(Clone, Copy)]
 pub(crate) struct Factor<'a> {

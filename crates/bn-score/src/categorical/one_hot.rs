@@ -7,7 +7,7 @@ use bn_graph::Node;
 use multiversion::multiversion;
 
 use super::cells::{Groups, WeightedRow};
-use super::{DistinctRows, Rising};
+use super::rows::DistinctRows;
 
 const LANES: usize = 64;
 /// Past this size, extensions are scored one by one.
@@ -57,15 +57,15 @@ impl OneHot {
         Some(Self { strips })
     }
 
-    /// Scores the family in `groups` with each variable as one more parent. `risings` maps that
-    /// parent's number of levels to the functions for the family's and the parents' cells.
-    pub fn score(
+    /// Adds to `sums`, for each variable as one more parent of the family in `groups`, a term for
+    /// each cell of the family and for each of the parents. `terms` maps that parent's number of
+    /// levels to those two functions of a count.
+    pub fn add_up<const N: usize, F: Fn(u32) -> [f64; N]>(
         &self,
         groups: &Groups,
-        risings: impl Fn(usize) -> [Rising; 2],
-        scores: &mut [f64],
+        terms: impl Fn(usize) -> [F; 2],
+        sums: &mut [[[f64; N]; 2]],
     ) {
-        scores.fill(0.0);
         let parent_cells = groups.cells.last().map_or(0, |(_, parents)| parents + 1);
         let mut family = vec![[0; LANES]; groups.cells.len()];
         let mut margin = vec![[0; LANES]; parent_cells];
@@ -74,12 +74,10 @@ impl OneHot {
             let mut first = 0;
             for owners in strip.owners.chunk_by(|a, b| a.1 == b.1) {
                 let lanes = first..first + owners.len();
-                let [of_family, of_margin] = risings(owners[0].1);
-                let gains = sum_lanes(&of_family, &family, lanes.clone());
-                let losses = sum_lanes(&of_margin, &margin, lanes.clone());
-                for (lane, &(node, _)) in lanes.zip(owners) {
-                    if let Some(score) = scores.get_mut(node) {
-                        *score += gains[lane] - losses[lane];
+                for (side, term) in terms(owners[0].1).iter().enumerate() {
+                    let by_lane = sum_lanes(term, [&family, &margin][side], lanes.clone());
+                    for (lane, &(node, _)) in lanes.clone().zip(owners) {
+                        add(&mut sums[node][side], by_lane[lane]);
                     }
                 }
                 first += owners.len();
@@ -88,14 +86,23 @@ impl OneHot {
     }
 }
 
-fn sum_lanes(rising: &Rising, cells: &[Counts], lanes: std::ops::Range<usize>) -> [f64; LANES] {
-    let mut sums = [0.0; LANES];
+fn sum_lanes<const N: usize>(
+    term: impl Fn(u32) -> [f64; N],
+    cells: &[Counts],
+    lanes: std::ops::Range<usize>,
+) -> [[f64; N]; LANES] {
+    let mut sums = [[0.0; N]; LANES];
     for counts in cells {
         for (sum, &count) in sums[lanes.clone()].iter_mut().zip(&counts[lanes.clone()]) {
-            *sum += rising.at(count);
+            add(sum, term(count));
         }
     }
     sums
+}
+
+#[inline(always)]
+fn add<const N: usize>(sum: &mut [f64; N], terms: [f64; N]) {
+    sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
 }
 
 #[multiversion(targets = "simd")]

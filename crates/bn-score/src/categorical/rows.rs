@@ -2,8 +2,8 @@
 
 use bn_graph::Node;
 
-use super::{Cells, Factor};
-use crate::{Table, Values};
+use super::cells::{Cells, Factor};
+use crate::{Column, Values};
 
 /// Distinct rows with their multiplicities. A row that occurs over 255 times is listed again.
 pub(super) struct DistinctRows {
@@ -20,10 +20,10 @@ struct DistinctColumn {
 
 impl DistinctRows {
     /// Fails with the name of a column that is not categorical.
-    pub fn new(table: &Table) -> Result<Self, String> {
+    pub fn new(columns: &[&Column]) -> Result<Self, String> {
         let mut factors = Vec::new();
         let mut observed = Vec::new();
-        for column in table.columns() {
+        for column in columns {
             let Values::Categorical { levels, codes } = &column.values else {
                 return Err(column.name.clone());
             };
@@ -32,7 +32,8 @@ impl DistinctRows {
             observed.push((!column.forced.is_empty()).then(flags));
         }
         let flags = observed.iter().flatten().map(|codes| Factor { levels: 2, codes });
-        let (kept, weights) = merge(Cells::of(table.rows(), factors.iter().copied().chain(flags)));
+        let rows = factors.first().map_or(0, |factor| factor.codes.len());
+        let (kept, weights) = merge(Cells::of(rows, factors.iter().copied().chain(flags)));
         let column = |(factor, observed): (&Factor<'_>, &Option<Vec<u8>>)| DistinctColumn {
             levels: factor.levels,
             codes: kept.iter().map(|&row| factor.codes[row]).collect(),
@@ -57,6 +58,14 @@ impl DistinctRows {
 
     pub fn factor(&self, node: Node) -> Factor<'_> {
         Factor { levels: self.columns[node].levels, codes: &self.columns[node].codes }
+    }
+
+    /// The total weight of each level of `node`.
+    pub fn level_counts(&self, node: Node, weights: &[u8]) -> Vec<u32> {
+        let DistinctColumn { levels, codes, .. } = &self.columns[node];
+        let mut counts = vec![0; *levels];
+        codes.iter().zip(weights).for_each(|(&code, &w)| counts[usize::from(code)] += u32::from(w));
+        counts
     }
 
     pub fn weights(&self) -> &[u8] {

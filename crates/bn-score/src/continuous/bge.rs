@@ -5,54 +5,30 @@ use std::sync::Arc;
 use bn_graph::{Node, ParentSet};
 
 use super::elimination::Elimination;
-use super::{Moments, NormalWishart, numbers};
-use crate::{Cost, LocalScore, ScoreError, ScoreKind, Table};
+use super::features::Features;
+use super::normal_wishart::NormalWishart;
+use super::scales::{Scale, scales};
+use crate::{Cost, LocalScore, Table};
 
 pub(crate) struct Bge {
     prior: NormalWishart,
-    /// For each node, from the rows in which it was not forced.
-    posteriors: Vec<Arc<Posterior>>,
-}
-
-struct Posterior {
-    rows: usize,
-    /// The scale matrix, row by row.
-    scale: Vec<f64>,
+    scales: Vec<Arc<Scale>>,
 }
 
 impl Bge {
-    pub fn new(table: &Table, prior: NormalWishart) -> Result<Self, ScoreError> {
-        let prepared =
-            table.columns().iter().map(|c| prior.prepare(&c.name, numbers(c, ScoreKind::Bge)?));
-        let (columns, means): (Vec<_>, Vec<_>) = prepared.collect::<Result<_, _>>()?;
-        let width = columns.len();
-        let posterior = |moments: &Moments| {
-            let entry = |index| {
-                let pair = (index / width, index % width);
-                prior.posterior(moments.rows, &moments.sums, &means, pair, moments.products[index])
-            };
-            Arc::new(Posterior {
-                rows: moments.rows,
-                scale: (0..width * width).map(entry).collect(),
-            })
-        };
-        let all = Moments::of(table.rows(), &columns);
-        let shared = posterior(&all);
-        let posteriors = table.columns().iter().map(|column| match &column.forced[..] {
-            [] => Arc::clone(&shared),
-            forced => posterior(&all.without(&Moments::of_rows(forced, &columns))),
-        });
-        Ok(Self { prior, posteriors: posteriors.collect() })
+    /// Every column must be one feature.
+    pub fn new(table: &Table, features: &Features, prior: NormalWishart) -> Self {
+        Self { prior, scales: scales(table, features, &prior) }
     }
 }
 
 impl LocalScore for Bge {
     fn nodes(&self) -> usize {
-        self.posteriors.len()
+        self.scales.len()
     }
 
     fn score(&self, node: Node, parents: &ParentSet) -> f64 {
-        let (Posterior { rows, scale }, size) = (&*self.posteriors[node], parents.len());
+        let (Scale { rows, matrix: scale, .. }, size) = (&*self.scales[node], parents.len());
         let member = |index: usize| parents.get(index).copied().unwrap_or(node);
         let mut family =
             Elimination::new(size + 1, |i, j| scale[member(i) * self.nodes() + member(j)]);
@@ -61,7 +37,7 @@ impl LocalScore for Bge {
     }
 
     fn score_extensions(&self, node: Node, parents: &ParentSet, scores: &mut [f64]) {
-        let (Posterior { rows, scale }, width) = (&*self.posteriors[node], self.nodes());
+        let (Scale { rows, matrix: scale, .. }, width) = (&*self.scales[node], self.nodes());
         let mut all = Elimination::new(width, |i, j| scale[i * width + j]);
         let log_determinant: f64 =
             parents.iter().map(|&p| self.prior.condition_on(&mut all, p)).sum();

@@ -1,7 +1,7 @@
 //! Regressing variables on one another through a Cholesky factor, one regressor at a time.
 
 /// The state of a symmetric matrix after some of its variables have been regressed out.
-pub(super) struct Elimination<F> {
+pub(crate) struct Elimination<F> {
     /// An entry of the original matrix.
     entry: F,
     /// One row of the factor for each eliminated variable.
@@ -24,6 +24,12 @@ impl<F: Fn(usize, usize) -> f64> Elimination<F> {
             row.iter_mut().zip(earlier).for_each(|(value, other)| *value -= earlier[index] * other);
         }
         row
+    }
+
+    /// What is left of one entry.
+    pub fn residual(&self, i: usize, j: usize) -> f64 {
+        let explained = self.factor.chunks_exact(self.residuals.len()).map(|row| row[i] * row[j]);
+        (self.entry)(i, j) - explained.sum::<f64>()
     }
 
     /// Regresses `index` out of every variable, taking its own residual to be `pivot`.

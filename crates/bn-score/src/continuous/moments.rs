@@ -2,6 +2,9 @@
 
 use multiversion::multiversion;
 
+/// A block of rows from every column stays in the processor's cache.
+const BLOCK: usize = 2048;
+
 /// The sufficient statistics of a Gaussian model on some rows.
 #[derive(Clone)]
 pub(super) struct Moments {
@@ -14,25 +17,42 @@ pub(super) struct Moments {
 impl Moments {
     /// Of `rows` rows, given column by column.
     pub fn of(rows: usize, columns: &[impl AsRef<[f64]>]) -> Self {
-        /// A block of rows from every column stays in the processor's cache.
-        const BLOCK: usize = 2048;
-        let width = columns.len();
-        let mut products = vec![0.0; width * width];
+        let mut moments = Self::none(columns.len());
         for start in (0..rows).step_by(BLOCK) {
-            let block = |column: usize| &columns[column].as_ref()[start..rows.min(start + BLOCK)];
-            for (i, j) in (0..width).flat_map(|i| (0..=i).map(move |j| (i, j))) {
-                products[i * width + j] += dot(block(i), block(j));
-                products[j * width + i] = products[i * width + j];
-            }
+            let range = start..rows.min(start + BLOCK);
+            moments.add(range.len(), |column| &columns[column].as_ref()[range.clone()]);
         }
-        let sums = columns.iter().map(|column| column.as_ref().iter().sum()).collect();
-        Self { rows, sums, products }
+        moments
     }
 
-    /// Of only the listed rows.
-    pub fn of_rows(rows: &[usize], columns: &[impl AsRef<[f64]>]) -> Self {
-        let select = |column: &[f64]| rows.iter().map(|&row| column[row]).collect::<Vec<_>>();
-        Self::of(rows.len(), &Vec::from_iter(columns.iter().map(|column| select(column.as_ref()))))
+    /// Of `rows`, whose `width` columns `block` makes a few rows at a time.
+    pub fn in_blocks(
+        rows: &[usize],
+        width: usize,
+        block: impl Fn(&[usize]) -> Vec<Vec<f64>>,
+    ) -> Self {
+        let mut moments = Self::none(width);
+        for rows in rows.chunks(BLOCK) {
+            let columns = block(rows);
+            moments.add(rows.len(), |column| &columns[column]);
+        }
+        moments
+    }
+
+    fn none(width: usize) -> Self {
+        Self { rows: 0, sums: vec![0.0; width], products: vec![0.0; width * width] }
+    }
+
+    fn add<'a>(&mut self, rows: usize, column: impl Fn(usize) -> &'a [f64]) {
+        let width = self.sums.len();
+        self.rows += rows;
+        for i in 0..width {
+            self.sums[i] += column(i).iter().sum::<f64>();
+            for j in 0..=i {
+                self.products[i * width + j] += dot(column(i), column(j));
+                self.products[j * width + i] = self.products[i * width + j];
+            }
+        }
     }
 
     /// These moments less those of some of their rows.

@@ -4,7 +4,8 @@
 use bn_graph::{Node, ParentSet};
 
 use super::elimination::Elimination;
-use super::{Moments, numbers, standardised};
+use super::moments::Moments;
+use super::standard::standardised;
 use crate::{Cost, LocalScore, ScoreError, ScoreKind, Table};
 
 /// A term with less than this share of its sum of squares left repeats earlier terms.
@@ -27,7 +28,9 @@ impl Regression {
     pub fn new(table: &Table) -> Result<Self, ScoreError> {
         let (mut columns, mut responses) = (Vec::new(), Vec::new());
         for column in table.columns() {
-            let values = numbers(column, ScoreKind::Regression)?;
+            let values = column.numbers().ok_or_else(|| {
+                ScoreError::NeedsNumbers(ScoreKind::Regression, column.name.clone())
+            })?;
             let observed = column.observed();
             let rows = Vec::from_iter((0..values.len()).filter(|&row| observed[row]));
             columns.push(standardised(values.iter().copied()));
