@@ -32,9 +32,14 @@ pub enum ScoreError {
     /// A column's squares overflow.
     #[error("column {0:?} is too large to score as it is: standardise or rescale it")]
     TooLarge(String),
-    /// A score is a function of complete rows.
-    #[error("the table has missing cells; set `missing_cells = \"drop\"` to leave their rows out")]
+    /// The score, or the use that is made of it, needs complete rows.
+    #[error(
+        "the table has missing cells, and this needs complete rows; set `missing_cells = \"drop\"` under [data] to leave the others out"
+    )]
     Gaps,
+    /// Every cell of a column is missing.
+    #[error("column {0:?} has no value")]
+    Empty(String),
     /// The table has too many rows to count.
     #[error("the table has {0} rows, and the limit is {MAX_ROWS}")]
     TooManyRows(usize),

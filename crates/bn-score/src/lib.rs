@@ -17,6 +17,7 @@ mod cache;
 mod categorical;
 mod continuous;
 mod error;
+mod gaps;
 mod kind;
 mod lagged;
 mod local_score;
@@ -30,6 +31,7 @@ pub mod transform;
 
 pub use cache::{ExtensionCache, ScoreCache};
 pub use error::ScoreError;
+pub use gaps::Incomplete;
 pub use kind::{PriorMean, ScoreKind};
 pub use local_score::{Cost, LocalScore, NoData, SetScore};
 pub use mixed::ranks::normal_quantile;

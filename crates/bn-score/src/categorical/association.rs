@@ -7,7 +7,7 @@ use bn_graph::{Node, ParentSet};
 
 use super::cells::Cells;
 use super::counting::Counter;
-use super::evidence::{Margins, Members, cell_terms};
+use super::evidence::{CellTerms, Margins, Solo};
 use crate::local_score::score_one_by_one;
 use crate::{Column, Cost, LocalScore, SetScore};
 
@@ -24,8 +24,11 @@ impl Association {
     pub fn new(columns: &[&Column], ess: f64) -> Self {
         let counter = Counter::new(columns).expect("the caller chose the categories");
         let margins = |weights: &[u8]| {
-            let one = |node| Members::one(&counter.rows.level_counts(node, weights), ess);
             let rows = weights.iter().copied().map(u32::from).sum();
+            let one = |node| {
+                Solo::new(counter.levels(node), rows, ess)
+                    .members(&counter.rows.level_counts(node, weights))
+            };
             Arc::new(Margins::new((0..columns.len()).map(one).collect(), rows, ess))
         };
         let all_rows = margins(counter.rows.weights());
@@ -38,9 +41,9 @@ impl Association {
     }
 
     fn sums(&self, cells: &mut Cells, weights: &[u8]) -> [f64; 2] {
-        let terms = cell_terms(self.ess / cells.possible());
+        let terms = CellTerms::new(self.ess / cells.possible());
         let add = |[a, b]: [f64; 2], [c, d]: [f64; 2]| [a + c, b + d];
-        cells.counts(weights).into_iter().map(terms).fold([0.0; 2], add)
+        cells.counts(weights).into_iter().map(|count| terms.at(count)).fold([0.0; 2], add)
     }
 }
 
@@ -54,19 +57,27 @@ impl LocalScore for Association {
         let mut cells = self.counter.cells(parents);
         let margin = self.sums(&mut cells, weights);
         cells.split(self.counter.rows.factor(node));
-        margins.conditional(node, margins.of(parents), [self.sums(&mut cells, weights), margin])
+        margins.conditional(
+            margins.members[node],
+            margins.of(parents),
+            [self.sums(&mut cells, weights), margin],
+        )
     }
 
     fn score_extensions(&self, node: Node, parents: &ParentSet, scores: &mut [f64]) {
         let levels = self.counter.levels(node) as f64;
-        let terms = |cells: f64| [cells * levels, cells].map(|cells| cell_terms(self.ess / cells));
+        let terms = |cells: f64| {
+            [cells * levels, cells]
+                .map(|cells| CellTerms::new(self.ess / cells))
+                .map(|terms| move |count| terms.at(count))
+        };
         let Some(sums) = self.counter.extension_sums(node, parents, terms) else {
             return score_one_by_one(self, node, parents, scores);
         };
         let margins = &self.margins[node];
         let parents = margins.of(parents);
         for ((score, sums), &extra) in scores.iter_mut().zip(sums).zip(&margins.members) {
-            *score = margins.conditional(node, parents.and(extra), sums);
+            *score = margins.conditional(margins.members[node], parents.and(extra), sums);
         }
     }
 

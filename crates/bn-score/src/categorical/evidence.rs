@@ -45,23 +45,6 @@ impl Members {
     pub const NONE: Self =
         Self { count: 0, log_evidence: 0.0, log_likelihood: 0.0, cells: 1.0, parameters: 0.0 };
 
-    /// One variable with these counts.
-    pub fn one(counts: &[u32], ess: f64) -> Self {
-        let rows: u32 = counts.iter().sum();
-        let bdeu = SIZES.map(|size| {
-            let total = ess * size;
-            Rising::from(total / counts.len() as f64).sum(counts) - Rising::from(total).at(rows)
-        });
-        let levels = counts.iter().filter(|&&count| count > 0).count().max(1) as f64;
-        Self {
-            count: 1,
-            log_evidence: bdeu.into_iter().fold(f64::MIN, f64::max),
-            log_likelihood: counts.iter().copied().map(n_log_n).sum::<f64>() - n_log_n(rows),
-            cells: levels,
-            parameters: levels - 1.0,
-        }
-    }
-
     #[inline]
     pub fn and(self, other: Self) -> Self {
         Self {
@@ -70,6 +53,38 @@ impl Members {
             log_likelihood: self.log_likelihood + other.log_likelihood,
             cells: self.cells * other.cells,
             parameters: self.parameters + other.parameters,
+        }
+    }
+}
+
+/// Scores one variable on its own, whatever its counts.
+pub(crate) struct Solo {
+    /// For each size, the function of a count and what the sum over counts lacks.
+    sizes: [(Rising, f64); SIZES.len()],
+    terms: CellTerms,
+    offset: f64,
+}
+
+impl Solo {
+    pub fn new(levels: usize, rows: u32, ess: f64) -> Self {
+        let size = |size: f64| {
+            (Rising::from(ess * size / levels as f64), -Rising::from(ess * size).at(rows))
+        };
+        Self { sizes: SIZES.map(size), terms: CellTerms::new(ess), offset: -n_log_n(rows) }
+    }
+
+    pub fn members(&self, counts: &[u32]) -> Members {
+        let bdeu = self.sizes.iter().map(|(rising, offset)| {
+            counts.iter().map(|&count| rising.at(count)).sum::<f64>() + offset
+        });
+        let levels = counts.iter().filter(|&&count| count > 0).count().max(1) as f64;
+        Members {
+            count: 1,
+            log_evidence: bdeu.fold(f64::MIN, f64::max),
+            log_likelihood: counts.iter().map(|&count| self.terms.at(count)[1]).sum::<f64>()
+                + self.offset,
+            cells: levels,
+            parameters: levels - 1.0,
         }
     }
 }
@@ -85,7 +100,7 @@ impl Margins {
         set.iter().fold(Members::NONE, |members, &node| members.and(self.members[node]))
     }
 
-    /// The log Bayes factor for association among `members`, from the sums of [`cell_terms`].
+    /// The log Bayes factor for association among `members`, from the sums of [`CellTerms`].
     #[inline]
     pub fn evidence(&self, members: Members, [rising, n_log_n]: [f64; 2]) -> f64 {
         if members.count < 2 {
@@ -103,28 +118,34 @@ impl Margins {
         by_bdeu.max(by_statistic)
     }
 
-    /// The score of `node` given parents with these `members`, from the sums of both sets.
+    /// The score of a child given its parents, from the sums of both sets.
     #[inline]
     pub fn conditional(
         &self,
-        node: Node,
+        own: Members,
         parents: Members,
         [family, margin]: [[f64; 2]; 2],
     ) -> f64 {
-        let own = self.members[node];
         own.log_evidence + self.evidence(parents.and(own), family) - self.evidence(parents, margin)
     }
 }
 
-/// What a count adds to the sums of a set whose cells each have this pseudocount.
-pub(crate) fn cell_terms(pseudocount: f64) -> impl Fn(u32) -> [f64; 2] {
-    let (rising, table) = (Rising::from(pseudocount), &*N_LOG_N);
-    move |count| {
-        [rising.at(count), table.get(count as usize).copied().unwrap_or_else(|| n_log_n(count))]
+/// What a count adds to the sums of a set: for BDeu, and for the maximum likelihood.
+pub(crate) struct CellTerms(Rising, &'static [f64]);
+
+impl CellTerms {
+    /// For a set whose cells each have this pseudocount.
+    pub fn new(pseudocount: f64) -> Self {
+        Self(Rising::from(pseudocount), &*N_LOG_N)
+    }
+
+    #[inline(always)]
+    pub fn at(&self, count: u32) -> [f64; 2] {
+        [self.0.at(count), self.1.get(count as usize).copied().unwrap_or_else(|| n_log_n(count))]
     }
 }
 
-static N_LOG_N: LazyLock<[f64; 1024]> =
+static N_LOG_N: LazyLock<[f64; 4096]> =
     LazyLock::new(|| std::array::from_fn(|n| n_log_n(n as u32)));
 
 #[inline(never)]

@@ -11,3 +11,4 @@ mod rows;
 
 pub(crate) use association::Association;
 pub(crate) use dirichlet::{Dirichlet, Pseudocounts};
+pub(crate) use evidence::{CellTerms, Margins, Members, Solo};

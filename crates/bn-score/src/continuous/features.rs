@@ -36,16 +36,22 @@ pub(crate) enum Map {
 }
 
 impl Feature {
+    /// Its value where the column has this number or code.
+    #[inline]
+    pub fn of(&self, value: f64) -> f64 {
+        match &self.map {
+            Map::Number(standard) => standard.apply(value),
+            Map::Levels(by_level) => by_level[value as usize],
+        }
+    }
+
     /// Its values in `rows` of `table`.
     pub fn values(&self, table: &Table, rows: impl Iterator<Item = usize>) -> Vec<f64> {
-        match (&self.map, &table.columns()[self.column].values) {
-            (Map::Number(standard), Values::Continuous(values)) => {
-                rows.map(|row| standard.apply(values[row])).collect()
+        match &table.columns()[self.column].values {
+            Values::Continuous(values) => rows.map(|row| self.of(values[row])).collect(),
+            Values::Categorical { codes, .. } => {
+                rows.map(|row| self.of(codes[row].into())).collect()
             }
-            (Map::Levels(by_level), Values::Categorical { codes, .. }) => {
-                rows.map(|row| by_level[usize::from(codes[row])]).collect()
-            }
-            _ => unreachable!("features are used on the columns that they were made for"),
         }
     }
 }

@@ -11,7 +11,7 @@ mod standard;
 
 pub(crate) use bge::Bge;
 pub(crate) use elimination::Elimination;
-pub(crate) use features::{Features, reference};
+pub(crate) use features::{Feature, Features, reference};
 pub(crate) use normal_wishart::NormalWishart;
 pub(crate) use regression::Regression;
 pub(crate) use scales::{Scale, scales};
