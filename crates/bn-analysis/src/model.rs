@@ -1,10 +1,10 @@
 //! From a config to a posterior that can be computed.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use bn_data::{
-    DataSettings, Dataset, Kind, Matched, TableProblem, prepare_table, read_scores, read_table,
+    DataSettings, Dataset, InputColumn, Kind, Matched, prepare_table, read_columns, read_scores,
+    read_table,
 };
 use bn_graph::{Edge, Feature, Interventions, Timing, Variables};
 use bn_mcmc::Target;
@@ -40,24 +40,31 @@ pub struct Model {
 impl Model {
     /// Reads the table and the networks that `config` names.
     pub fn load(config: Config) -> Result<Self, Error> {
-        let is_scores = |path: &&Path| path.extension().is_some_and(|ending| ending == "jkl");
-        if let Some(path) = config.data.path.as_deref().filter(is_scores) {
+        if let Some([path]) = config.data.path.as_ref().map(|paths| paths.as_slice())
+            && path.extension().is_some_and(|ending| ending == "jkl")
+        {
             let mut dataset = read_scores(path)?;
             if config.prior.base != Base::Flat {
                 dataset.description.warnings.push(COUNTED_TWICE.into());
             }
             return Self::with_dataset(config, dataset);
         }
-        let dataset = read_table(&data_settings(&config)).map_err(|error| match error.problem {
-            TableProblem::Unknown { key, .. } => config.source.blame(&["data", key], error).into(),
-            _ => Error::from(error),
-        })?;
+        let dataset = read_table(&data_settings(&config))
+            .map_err(|error| blame_data(&config, error.problem.key(), error))?;
         Self::with_dataset(config, dataset)
     }
 
-    /// Takes `table` in place of the config's file, and treats it as it would that file.
+    /// Takes `columns` in place of the config's file, and treats them as it would that file.
+    pub fn from_columns(config: Config, columns: &[InputColumn]) -> Result<Self, Error> {
+        let dataset = read_columns(columns, &data_settings(&config))
+            .map_err(|problem| blame_data(&config, problem.key(), problem))?;
+        Self::with_dataset(config, dataset)
+    }
+
+    /// [`Self::from_columns`] for a table whose columns have their kinds already.
     pub fn from_table(config: Config, table: &Table) -> Result<Self, Error> {
-        let dataset = prepare_table(table, &data_settings(&config))?;
+        let dataset = prepare_table(table, &data_settings(&config))
+            .map_err(|problem| blame_data(&config, problem.key(), problem))?;
         Self::with_dataset(config, dataset)
     }
 
@@ -148,11 +155,19 @@ impl Model {
     }
 }
 
+/// Points at the `key` of `[data]` that is at fault, if one is.
+fn blame_data(config: &Config, key: Option<&str>, error: impl Into<Error>) -> Error {
+    match key {
+        Some(key) => config.source.blame(&["data", key], error.into()).into(),
+        None => error.into(),
+    }
+}
+
 /// A named score says what integers must be.
 fn data_settings(config: &Config) -> DataSettings {
     let mut settings = config.data.clone();
     settings.integers = settings.integers.or(match config.score.kind {
-        Some(ScoreKind::Bdeu | ScoreKind::K2) if !settings.transforms() => Some(Kind::Categorical),
+        Some(ScoreKind::Bdeu | ScoreKind::K2) => Some(Kind::Categorical),
         Some(ScoreKind::Bge | ScoreKind::Regression) => Some(Kind::Continuous),
         _ => None,
     });

@@ -8,10 +8,8 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-use super::names::UnknownName;
-
-/// The most bytes of one file, after decompression.
-const MAX_BYTES: u64 = 4_000_000_000;
+use crate::limits::{MAX_BYTES, MAX_LINE_BYTES};
+use crate::names::UnknownName;
 
 /// A problem, and the file that has it.
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +29,7 @@ impl<P> FileError<P> {
 
 /// Why a file gives no text or no cells.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum ReadProblem {
     #[error("cannot read it: {0}")]
@@ -63,15 +62,25 @@ impl From<calamine::Error> for ReadProblem {
     }
 }
 
-/// Fails at the limit, where `Read::take` would pass off a part as the whole.
-struct Limited<R>(io::Take<R>);
+/// Fails at the limits, where `Read::take` would pass off a part as the whole.
+struct Limited<R> {
+    bytes: io::Take<R>,
+    /// The bytes since the last line end.
+    line: usize,
+}
 
 impl<R: Read> Read for Limited<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.0.limit() {
-            0 => Err(io::Error::other("it holds more than the limit of 4 GB")),
-            _ => self.0.read(buffer),
+        if self.bytes.limit() == 0 {
+            return Err(io::Error::other("it holds more than the limit of 4 GB"));
         }
+        let read = self.bytes.read(buffer)?;
+        let since_end = buffer[..read].iter().rev().position(|&b| b == b'\n' || b == b'\r');
+        self.line = since_end.unwrap_or(self.line + read);
+        if self.line > MAX_LINE_BYTES {
+            return Err(io::Error::other("a line is longer than the limit of 100 MB"));
+        }
+        Ok(read)
     }
 }
 
@@ -83,7 +92,7 @@ pub(super) fn open(path: &Path) -> io::Result<impl BufRead + use<>> {
     let gzip = raw.fill_buf()?.starts_with(&[0x1f, 0x8b]);
     let plain: Box<dyn Read> =
         if gzip { Box::new(MultiGzDecoder::new(raw)) } else { Box::new(raw) };
-    Ok(BufReader::new(Limited(plain.take(MAX_BYTES))))
+    Ok(BufReader::new(Limited { bytes: plain.take(MAX_BYTES), line: 0 }))
 }
 
 /// Turns bytes in the given encoding, or in that of their byte-order mark, into UTF-8.

@@ -6,8 +6,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::names::{Index, shorten};
-use super::{FileError, ReadProblem, UnknownName, file};
+use crate::file::{self, FileError, ReadProblem};
+use crate::names::{Index, UnknownName, shorten};
 
 /// One node's scored parent sets.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,7 @@ pub struct NodeScores {
 
 /// Why a file holds no local scores.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum JklProblem {
     #[error(transparent)]

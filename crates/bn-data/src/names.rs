@@ -7,8 +7,10 @@ use unicode_normalization::UnicodeNormalization;
 /// A name or pattern that matches nothing.
 #[derive(Debug, thiserror::Error)]
 #[error("nothing is named {name:?}; {advice}")]
+#[non_exhaustive]
 pub struct UnknownName {
-    name: String,
+    /// The name, shortened if it is long.
+    pub name: String,
     advice: String,
 }
 
@@ -74,6 +76,11 @@ impl<'a> Index<'a> {
         let mut seen = hashbrown::HashSet::new();
         UnknownName::new(name, self.names.iter().copied().filter(|&name| seen.insert(name)))
     }
+}
+
+/// Whether one of these names or `*` patterns matches `name`.
+pub(super) fn covers(patterns: &[String], name: &str) -> bool {
+    patterns.iter().any(|pattern| matches_pattern(pattern, name))
 }
 
 /// What spellings share that differ only in case, spacing or Unicode form.

@@ -39,6 +39,7 @@ impl Notation {
             [DecimalMark::Point, DecimalMark::Comma].map(|mark| Self { mark, certain: true });
         let (mut points, mut commas, mut unclear) = (0, 0, 0);
         for cell in cells.filter(|cell| cell.contains(',')) {
+            let cell = Quantity::of(cell).map_or(cell, |quantity| quantity.digits);
             match (point.parse(cell), comma.parse(cell)) {
                 (Some(_), None) => points += 1,
                 (None, Some(_)) => commas += 1,
@@ -49,6 +50,13 @@ impl Notation {
         let by_delimiter = points == 0 && unclear > 0 && delimiter == Some(b';');
         let mark = if commas > points || by_delimiter { comma.mark } else { point.mark };
         Self { mark, certain: false }
+    }
+
+    /// For a cell such as 1,234 that either decimal mark can read: its own mark, and the other.
+    pub fn ambiguous_mark(cell: &str) -> Option<(char, char)> {
+        let [point, comma] = [DecimalMark::Point, DecimalMark::Comma]
+            .map(|mark| Self { mark, certain: true }.parse(cell));
+        (point? != comma?).then_some(if cell.contains('.') { ('.', ',') } else { (',', '.') })
     }
 
     /// The finite number in a cell.
@@ -85,4 +93,41 @@ impl Notation {
         let fraction = fraction.map_or(String::new(), |fraction| format!(".{fraction}"));
         format!("{sign}{}{fraction}", groups.concat()).parse().ok()
     }
+}
+
+/// A number with a unit, such as "65.6%", "-$5.00", "USD 12" or "5 mg".
+#[derive(Clone, Copy)]
+pub(super) struct Quantity<'a> {
+    pub is_negative: bool,
+    pub digits: &'a str,
+    /// What stands before the number, and after it.
+    pub unit: [&'a str; 2],
+}
+
+impl<'a> Quantity<'a> {
+    pub fn of(cell: &'a str) -> Option<Self> {
+        // Other text before a number makes a label, as in "S1" or "ID 12".
+        const CURRENCIES: [&str; 12] =
+            ["", "$", "€", "£", "¥", "₹", "USD", "EUR", "GBP", "CHF", "JPY", "CNY"];
+        let is_sign = |c: char| "-−".contains(c);
+        let (before, rest) = cell.split_at(cell.find(|c: char| c.is_ascii_digit())?);
+        let is_in_number = |c: char| c.is_ascii_digit() || c.is_whitespace() || ".,'".contains(c);
+        let (digits, after) = rest.split_at(rest.find(|c| !is_in_number(c)).unwrap_or(rest.len()));
+        let unit = [before.trim_matches(|c: char| is_sign(c) || c.is_whitespace()), after];
+        let is_unit = CURRENCIES.contains(&after)
+            || after.starts_with(|c: char| c.is_alphabetic() || "%‰°".contains(c));
+        let is_negative = before.contains(is_sign);
+        (CURRENCIES.contains(&unit[0]) && is_unit && unit != ["", ""]).then_some(Self {
+            is_negative,
+            digits: digits.trim_end(),
+            unit,
+        })
+    }
+}
+
+/// Whether a cell is one of the usual ways to write no value, or a spreadsheet's error.
+pub(super) fn is_missing(cell: &str) -> bool {
+    const MARKS: [&str; 12] =
+        ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NaT", "NULL", "null"];
+    MARKS.contains(&cell) || (cell.starts_with('#') && cell.ends_with(['!', '?']))
 }

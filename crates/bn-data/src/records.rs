@@ -32,6 +32,10 @@ pub(super) struct Record {
 }
 
 impl Record {
+    pub fn new(line: u64, cells: &[String]) -> Self {
+        Self { line, cells: cells.iter().collect() }
+    }
+
     pub fn texts(&self) -> Result<Vec<String>, ReadProblem> {
         let text = |cell| clean(cell).map(str::to_owned).ok_or(ReadProblem::NotText(self.line));
         self.cells.iter().map(text).collect()

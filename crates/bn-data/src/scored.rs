@@ -5,7 +5,10 @@ use std::path::Path;
 use bn_graph::ParentSet;
 use bn_score::{Column, ScoreError, Table, TableError, Tabulated, Values};
 
-use super::{Dataset, Description, FileError, Kind, MAX_VARIABLES, Variable, jkl};
+use crate::file::FileError;
+use crate::jkl;
+use crate::limits::MAX_VARIABLES;
+use crate::table::{Dataset, Description, Kind, Variable};
 
 /// Why a `.jkl` file cannot stand in for a table.
 #[derive(Debug, thiserror::Error)]
@@ -44,7 +47,14 @@ fn dataset(path: &Path) -> Result<Dataset, ScoresProblem> {
         lists.push(Vec::from_iter(sets));
         columns.push(Column::new(&name, Values::Continuous(Vec::new())));
         let (kind, levels) = (Kind::Continuous, Vec::new());
-        variables.push(Variable { name, kind, levels, constant: false, forced_rows: 0 });
+        variables.push(Variable {
+            name,
+            kind,
+            levels,
+            constant: false,
+            forced_rows: 0,
+            missing_cells: 0,
+        });
     }
     let sets: usize = lists.iter().map(Vec::len).sum();
     let description = Description {

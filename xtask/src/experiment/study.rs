@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use bn_analysis::config::{ReportSettings, Source};
 use bn_analysis::{Config, Model};
-use bn_data::{Dataset, prepare_table};
+use bn_data::{DataSettings, Dataset, prepare_table};
 use bn_mcmc::Target;
 use bn_prior::Strength;
 use serde::Deserialize;
@@ -43,7 +43,7 @@ impl Study {
         // Parsing makes the paths relative to the config's folder.
         let mut config = Config::parse(&toml::to_string(config)?, path)?;
         config.source = Source::new(text, path);
-        config.data.path = data.or(config.data.path);
+        config.data.path = data.map(Into::into).or(config.data.path);
         Ok(Self { config, download })
     }
 
@@ -52,7 +52,7 @@ impl Study {
     pub fn open(&self, simulation: Option<&Simulation>, seed: u64) -> Result<(Model, Report)> {
         let (model, source) = match (&self.config.data.path, simulation) {
             (Some(path), _) => {
-                (Model::load(self.config.clone())?, format!("Read from {}", path.display()))
+                (Model::load(self.config.clone())?, format!("Read from {}", path.first().display()))
             }
             (None, Some(simulation)) => {
                 (self.simulate(simulation, seed)?, format!("Simulated with seed {seed}"))
@@ -76,7 +76,9 @@ impl Study {
 
     /// The model of a simulated table, preprocessed as measurements would be.
     pub fn simulate(&self, simulation: &Simulation, seed: u64) -> Result<Model> {
-        let data = prepare_table(&simulation.table(seed)?, &self.config.data)?;
+        let DataSettings { floor_zeros, log, median_split, .. } = self.config.data.clone();
+        let settings = DataSettings { floor_zeros, log, median_split, ..Default::default() };
+        let data = prepare_table(&simulation.table(seed)?, &settings)?;
         let whole = data.table.columns().len() == simulation.variables.len();
         ensure!(whole, "a variable came out constant with seed {seed}: simulate more rows");
         self.model(data)

@@ -56,7 +56,7 @@ pub fn climb(program: &Path, case: &Case, mix: Mix, seed: u64, limit: f64) -> Re
 /// A line of column numbers, a line of level counts, then the rows.
 fn as_codes(case: &Case) -> Result<String> {
     let settings = DataSettings {
-        path: Some(case.table.clone()),
+        path: Some(case.table.clone().into()),
         integers: Some(Kind::Categorical),
         ..Default::default()
     };

@@ -17,7 +17,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use source::Source;
 
-use bn_data::{DataSettings, read_text};
+use bn_data::{DataSettings, Paths, read_text};
 
 /// A run of more seconds than this waits for the disk, and sets aside this long for that.
 pub(crate) const WORTH_SYNCING: f64 = 1.0;
@@ -126,7 +126,8 @@ impl Config {
             BeliefKind::Edges { file, .. } | BeliefKind::Network { file, .. } => file.as_mut(),
             _ => None,
         });
-        let paths = self.data.path.iter_mut().chain(networks.map(NetworkFile::path_mut));
+        let paths = self.data.path.iter_mut().flat_map(Paths::as_mut_slice);
+        let paths = paths.chain(networks.map(NetworkFile::path_mut));
         paths.filter(|path| path.as_os_str() != "-")
     }
 

@@ -60,7 +60,8 @@ impl Context<'_> {
 
     pub(super) fn title(&self) -> String {
         let config = &self.model.config;
-        let file_name = || Some(config.data.path.as_ref()?.file_name()?.display().to_string());
+        let file_name =
+            || Some(config.data.path.as_ref()?.first().file_name()?.display().to_string());
         let title = config.report.title.clone().or_else(file_name).filter(|title| title != "-");
         title.unwrap_or_else(|| "Posterior network".into())
     }

@@ -46,7 +46,7 @@ impl ModelFlags {
             )));
         }
         let mut config = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
-        config.data.path = self.data.clone().or(config.data.path);
+        config.data.path = self.data.as_ref().map(Into::into).or(config.data.path);
         config.score.kind = self.score.or(config.score.kind);
         config.prior.max_parents = self.max_parents.or(config.prior.max_parents);
         if let Some(base) = self.base_prior {

@@ -25,7 +25,7 @@ impl Args {
             return Err(Error::Usage("a config needs a file to name, not standard input".into()));
         }
         let mut config = Config::default();
-        config.data.path = Some(self.data.clone());
+        config.data.path = Some(self.data.clone().into());
         let model = Model::load(config)?;
         let path = match self.out.parent() == Some(Path::new("")) {
             true => self.data.clone(),

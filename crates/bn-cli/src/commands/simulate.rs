@@ -102,7 +102,7 @@ impl Args {
         };
 
         let data = write_new(&self.out, |file| write_table(&table, file))?;
-        let path = self.out.file_name().map(|name| name.to_string_lossy().as_ref().into());
+        let path = self.out.file_name().map(|name| name.to_string_lossy().into_owned().into());
         let label = Label {
             report: ReportSettings { stamp: Some("Simulated data".into()), ..Default::default() },
             data: DataSettings { path, ..data },

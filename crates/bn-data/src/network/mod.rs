@@ -18,8 +18,7 @@ use super::number::Notation;
 use super::records::{Dialect, Records};
 use super::{DecimalMark, FileError, ReadProblem, UnknownName};
 
-/// The most edges in one file. All of STRING's human network has about 14 million.
-const MAX_EDGES: usize = 50_000_000;
+use crate::limits::MAX_EDGES;
 /// Numbers larger than this are scores on a scale of their own.
 const LARGEST_WEIGHT: f64 = 10.0;
 

@@ -2,10 +2,22 @@
 
 use std::fmt;
 
+use bn_score::{Table, Tabulated};
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
+use super::setting_values::Kind;
 use crate::names::{abridge, count};
+
+/// A table that is ready to be scored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dataset {
+    /// The variables that are not constant, in file order. There is at least one.
+    pub table: Table,
+    /// What was read and what was left out.
+    pub description: Description,
+    /// Scores that were computed elsewhere. The table then has names and no rows.
+    pub scores: Option<Tabulated>,
+}
 
 /// What was read from a table, and what was left out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,12 +26,15 @@ pub struct Description {
     pub variables: Vec<Variable>,
     /// The rows of data in the file.
     pub rows_read: usize,
-    /// The rows used, before any replicates were averaged.
+    /// The cases used, before any replicates were averaged.
     pub rows: usize,
     /// The rows that the config does not choose.
     pub rows_not_chosen: usize,
     /// The chosen rows that were left out for a missing value.
     pub rows_incomplete: usize,
+    /// The cells of the table that have no value.
+    #[serde(default)]
+    pub missing_cells: usize,
     /// For a time course, the number of steps from one time point to the next.
     pub transitions: Option<usize>,
     /// The columns that were read but are not variables.
@@ -43,6 +58,9 @@ pub struct Variable {
     pub constant: bool,
     /// The number of rows in which it was forced.
     pub forced_rows: usize,
+    /// The number of rows of the table in which it has no value.
+    #[serde(default)]
+    pub missing_cells: usize,
 }
 
 /// A column that is not a variable.
@@ -97,6 +115,12 @@ impl fmt::Display for Description {
             let columns =
                 self.left_out.iter().map(|out| format!("{:?} ({})", out.column, out.reason));
             write!(f, "\nnot variables: {}", abridge(columns))?;
+        }
+        if self.missing_cells > 0 {
+            let mut gappy = Vec::from_iter(self.variables.iter().filter(|v| v.missing_cells > 0));
+            gappy.sort_by_key(|variable| std::cmp::Reverse(variable.missing_cells));
+            let gappy = gappy.iter().map(|v| format!("{:?} ({})", v.name, v.missing_cells));
+            write!(f, "\nmissing: {}, in {}", count(self.missing_cells, "cell"), abridge(gappy))?;
         }
         let forced = self.variables.iter().filter(|variable| variable.forced_rows > 0);
         let forced =

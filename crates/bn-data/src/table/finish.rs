@@ -1,10 +1,14 @@
 //! From typed columns to a dataset: preprocessing, constant columns and the description.
 
-use bn_score::{Column, Table, Transition, Values, transform};
+use bn_score::{Column, MISSING_CODE, Table, Transition, Values, transform};
 
-use super::sheet::Places;
-use super::{DataSettings, Dataset, Description, Kind, TableProblem, Variable, redundancy};
+use super::description::{Dataset, Description, Variable};
+use super::problem::TableProblem;
+use super::setting_values::Kind;
+use super::settings::DataSettings;
+use super::{gaps, redundancy};
 use crate::names::list;
+use crate::place::Places;
 
 pub(super) fn dataset(
     mut columns: Vec<Column>,
@@ -14,7 +18,7 @@ pub(super) fn dataset(
     mut description: Description,
 ) -> Result<Dataset, TableProblem> {
     let mut flattened = Vec::new();
-    for column in columns.iter_mut().filter(|_| settings.transforms()) {
+    for column in columns.iter_mut().filter(|column| settings.transforms(&column.name)) {
         let varied = !is_constant(&column.values);
         preprocess(column, settings, places)?;
         if varied && is_constant(&column.values) {
@@ -35,7 +39,12 @@ pub(super) fn dataset(
     if columns.is_empty() {
         return Err(TableProblem::NoVariables);
     }
-    description.warnings.extend(redundancy::warnings(&columns));
+    let gaps = Vec::from_iter(columns.iter().map(|column| column.values.gaps()));
+    let varying = description.variables.iter_mut().filter(|variable| !variable.constant);
+    varying.zip(&gaps).for_each(|(variable, gaps)| variable.missing_cells = gaps.len());
+    description.missing_cells = gaps.iter().map(Vec::len).sum();
+    description.warnings.extend(gaps::never_together(&columns, &gaps));
+    description.warnings.extend(redundancy::warnings(&columns, &gaps));
     let mut table = Table::new(columns)?;
     if let Some(transitions) = transitions {
         table = table.with_transitions(transitions)?;
@@ -48,26 +57,49 @@ fn preprocess(
     settings: &DataSettings,
     places: &Places,
 ) -> Result<(), TableProblem> {
-    let Values::Continuous(values) = &mut column.values else { return Ok(()) };
-    if settings.floor_zeros {
+    let name = &column.name;
+    let Values::Continuous(values) = &mut column.values else {
+        let mut keys = settings.transform_keys().into_iter();
+        return match keys.find(|(_, columns)| columns.listed().contains(name)) {
+            Some((key, _)) => Err(TableProblem::NotMeasured { key, column: name.clone() }),
+            None => Ok(()),
+        };
+    };
+    if settings.floor_zeros.has(name) {
         transform::floor_zeros(values);
     }
-    if settings.log {
+    if settings.log.has(name) {
         transform::log(values).map_err(|cell| TableProblem::NoLogarithm {
-            place: places.cell(cell.row, &column.name),
+            place: places.cell(cell.row, name),
             value: cell.value,
         })?;
     }
-    if settings.median_split {
-        column.values = transform::median_split(values);
+    if settings.median_split.has(name) {
+        column.values = median_split(values);
     }
     Ok(())
 }
 
+/// Splits the values that are present, and leaves the gaps.
+fn median_split(values: &[f64]) -> Values {
+    let present = Vec::from_iter(values.iter().copied().filter(|value| !value.is_nan()));
+    let mut split = transform::median_split(&present);
+    if let Values::Categorical { codes, .. } = &mut split {
+        let mut present = std::mem::take(codes).into_iter();
+        let code = |value: &f64| if value.is_nan() { None } else { present.next() };
+        codes.extend(values.iter().map(code).map(|code| code.unwrap_or(MISSING_CODE)));
+    }
+    split
+}
+
+/// Whether the cells that are present are all the same.
 pub(super) fn is_constant(values: &Values) -> bool {
+    fn all_same(mut present: impl Iterator<Item = impl PartialEq>) -> bool {
+        present.next().is_none_or(|first| present.all(|other| other == first))
+    }
     match values {
-        Values::Categorical { codes, .. } => codes.iter().all(|&code| code == codes[0]),
-        Values::Continuous(values) => values.iter().all(|&value| value == values[0]),
+        Values::Categorical { codes, .. } => all_same(codes.iter().filter(|&&c| c != MISSING_CODE)),
+        Values::Continuous(values) => all_same(values.iter().filter(|value| !value.is_nan())),
     }
 }
 
@@ -77,5 +109,5 @@ fn describe(column: &Column) -> Variable {
         Values::Continuous(_) => (Kind::Continuous, Vec::new()),
     };
     let (constant, forced_rows) = (is_constant(&column.values), column.forced.len());
-    Variable { name: column.name.clone(), kind, levels, constant, forced_rows }
+    Variable { name: column.name.clone(), kind, levels, constant, forced_rows, missing_cells: 0 }
 }

@@ -1,7 +1,11 @@
 //! Finding the line of names.
 
+use std::collections::BTreeSet;
+
+use super::description::Description;
 use super::labels::all_different;
-use super::{DataSettings, Description, TableProblem};
+use super::problem::TableProblem;
+use super::settings::DataSettings;
 use crate::names::count;
 use crate::number::Notation;
 use crate::records::{Record, Records, clean};
@@ -22,33 +26,16 @@ impl Header {
         description: &mut Description,
     ) -> Result<Self, TableProblem> {
         records.sample.retain(|record| !settings.skip_lines.contains(&record.line));
-        let at = match settings.header_row {
-            Some(0) => {
+        let (line, mut names) = match settings.header_row.as_ref().map(|lines| lines.as_slice()) {
+            Some([] | [0]) => {
                 let width = records.sample.iter().map(Record::extent).max().unwrap_or(0);
-                return Ok(Self {
-                    line: 0,
-                    names: (1..=width).map(|at| format!("V{at}")).collect(),
-                });
+                let names = (1..=width).map(|at| format!("V{at}")).collect();
+                return Ok(Self { line: 0, names });
             }
-            Some(line) => {
-                records.skip_to(line)?;
-                let found = records.sample.first().is_some_and(|record| record.line == line);
-                found.then_some(0).ok_or(TableProblem::NoSuchHeader(line))?
-            }
-            None => {
-                let width = records.width();
-                records.sample.iter().position(|record| !record.is_title(width)).unwrap_or(0)
-            }
+            Some(lines) => take_lines(records, lines)?,
+            None => take_below_titles(records, description)?,
         };
-        let header = records.sample.drain(..records.sample.len().min(at + 1)).next_back();
-        let header = header.ok_or(TableProblem::TooFewRows(0))?;
-        let (line, mut names, body) = (header.line, header.texts()?, &records.sample);
-        if at > 0 {
-            let titles = count(at, "line");
-            description
-                .notes
-                .push(format!("the names are on line {line}; {titles} above it not read"));
-        }
+        let body = &records.sample;
         let one_longer = body.iter().all(|record| record.cells.len() == names.len() + 1);
         if one_longer && body.iter().any(|record| record.extent() > names.len()) {
             names.insert(0, String::new());
@@ -80,7 +67,7 @@ impl Header {
         let beside_a_label = usize::from(numbers.len() > 1);
         let mut cells = named().skip(beside_a_label).peekable();
         if !rising && cells.peek().is_some() && cells.all(like_data) {
-            return Err(TableProblem::NoHeader(self.line));
+            return Err(TableProblem::NoHeader { line: self.line });
         }
         if !numbers.is_empty() && numbers.len() + beside_a_label >= named().count() {
             description.warnings.push(format!(
@@ -113,4 +100,44 @@ impl Header {
         };
         if fits { Ok(()) } else { Err(TableProblem::Ragged { line: record.line, found, expected }) }
     }
+}
+
+/// The first line that is no title, and its cells.
+fn take_below_titles(
+    records: &mut Records,
+    description: &mut Description,
+) -> Result<(u64, Vec<String>), TableProblem> {
+    let width = records.width();
+    let at = records.sample.iter().position(|record| !record.is_title(width)).unwrap_or(0);
+    let header = records.sample.drain(..records.sample.len().min(at + 1)).next_back();
+    let header = header.ok_or(TableProblem::TooFewRows(0))?;
+    if at > 0 {
+        let (line, titles) = (header.line, count(at, "line"));
+        description.notes.push(format!("the names are on line {line}; {titles} above it not read"));
+    }
+    Ok((header.line, header.texts()?))
+}
+
+/// The last of `lines`, and the names. A column takes its name from the last line that gives one.
+/// Where names recur, as below the headings of groups, those of the lines above go in front.
+fn take_lines(records: &mut Records, lines: &[u64]) -> Result<(u64, Vec<String>), TableProblem> {
+    let (mut last, mut names, mut joined) = (0, Vec::<String>::new(), Vec::<String>::new());
+    for line in BTreeSet::from_iter(lines.iter().copied()) {
+        records.skip_to(line)?;
+        if records.sample.first().is_none_or(|record| record.line != line) {
+            return Err(TableProblem::NoSuchHeader { line });
+        }
+        let cells = records.sample.remove(0).texts()?;
+        names.resize(names.len().max(cells.len()), String::new());
+        joined.resize(names.len(), String::new());
+        for (at, cell) in cells.into_iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            if names[at] != cell {
+                joined[at] = format!("{} {cell}", joined[at]).trim().into();
+                names[at] = cell;
+            }
+        }
+        last = line;
+    }
+    let differ = all_different(names.iter().filter(|name| !name.is_empty()));
+    Ok((last, if differ { names } else { joined }))
 }

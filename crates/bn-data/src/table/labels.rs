@@ -4,16 +4,19 @@ use std::hash::Hash;
 
 use hashbrown::HashSet;
 
-use super::cells::Cells;
-use super::sheet::{Sheet, TextColumn};
-use super::{DataSettings, TableProblem};
+use super::chooser::Chooser;
+use super::lexicon::Lexicon;
+use super::problem::TableProblem;
+use super::settings::DataSettings;
+use super::sheet::{Sheet, SheetColumn};
 use crate::names::{fold, shorten};
+use crate::place::Position;
 
 /// The column that names the rows.
 pub(super) fn column<'a>(
     sheet: &'a Sheet,
     settings: &DataSettings,
-) -> Result<&'a TextColumn, TableProblem> {
+) -> Result<&'a SheetColumn, TableProblem> {
     match &settings.row_labels {
         Some(name) => sheet.column("row_labels", name),
         None => sheet.columns.first().ok_or(TableProblem::NoVariables),
@@ -39,31 +42,56 @@ pub(super) fn names_variables(name: &str) -> bool {
     ["gene", "symbol", "probe", "protein", "antibody"].iter().any(|word| name.contains(word))
 }
 
-/// Adds a column for each field of `label_fields`.
-pub(super) fn add_fields(sheet: &mut Sheet, settings: &DataSettings) -> Result<(), TableProblem> {
-    let Some(template) = &settings.label_fields else { return Ok(()) };
-    let template = Template::parse(template).ok_or(TableProblem::BadTemplate)?;
-    let labels = column(sheet, settings)?;
-    let mut rows = Vec::new();
-    for (row, label) in labels.cells.iter().enumerate() {
-        rows.push(template.split(label).ok_or_else(|| TableProblem::LabelMismatch {
-            place: sheet.places.row(row),
-            label: shorten(label),
-        })?);
-    }
-    let position = labels.position;
-    let mut columns = Vec::new();
-    for (at, &(name, _)) in template.fields.iter().enumerate().filter(|(_, field)| field.0 != "*") {
-        if sheet.names.iter().any(|taken| taken == name) {
-            let [first, second] = ["a column", "a field of `label_fields`"].map(String::from);
-            return Err(TableProblem::SameName { name: name.into(), first, second });
+/// The columns that `label_fields` adds.
+pub(super) struct Fields<'a> {
+    template: Option<Template<'a>>,
+    /// Each named field's index in the template, name and position in the sheet.
+    columns: Vec<(usize, &'a str, Position)>,
+}
+
+impl<'a> Fields<'a> {
+    /// Adds the names, which the config may use, ahead of the cells, which only chosen rows have.
+    pub fn name(sheet: &mut Sheet, settings: &'a DataSettings) -> Result<Self, TableProblem> {
+        let parse = |template| Template::parse(template).ok_or(TableProblem::BadTemplate);
+        let template = settings.label_fields.as_deref().map(parse).transpose()?;
+        let mut columns = Vec::new();
+        for (at, &(name, _)) in template.iter().flat_map(|t| &t.fields).enumerate() {
+            if name != "*" {
+                columns.push((at, name, sheet.add_name("label_fields", name)?));
+            }
         }
-        let cells: Cells = rows.iter().map(|fields| fields[at]).collect();
-        columns.push(TextColumn { name: name.into(), position, chosen: false, cells });
+        Ok(Self { template, columns })
     }
-    sheet.names.extend(columns.iter().map(|column| column.name.clone()));
-    sheet.columns.extend(columns);
-    Ok(())
+
+    pub fn add(
+        self,
+        sheet: &mut Sheet,
+        settings: &DataSettings,
+        lexicon: &Lexicon,
+    ) -> Result<(), TableProblem> {
+        let Some(template) = self.template else { return Ok(()) };
+        let labels = &column(sheet, settings)?.cells;
+        let labels = Vec::from_iter((0..sheet.rows()).map(|row| labels.text_at(row)));
+        let mut rows = Vec::new();
+        for (row, label) in labels.iter().enumerate() {
+            rows.push(template.split(label).ok_or_else(|| TableProblem::LabelMismatch {
+                place: sheet.places.row(row),
+                label: shorten(label),
+            })?);
+        }
+        let (chooser, mut columns) = (Chooser::new(settings), Vec::new());
+        for (at, name, position) in self.columns {
+            let cells = rows.iter().map(|fields| fields[at]).collect();
+            columns.push(SheetColumn::new(name, position, chooser.is_variable(name), cells));
+        }
+        columns.iter_mut().try_for_each(|column| lexicon.interpret(column))?;
+        if let Some(labels) = sheet.columns.first_mut().filter(|_| settings.row_labels.is_none()) {
+            // Labels that recur would otherwise be a variable that determines each field.
+            labels.is_variable &= labels.cells.lone_rows().count() == labels.cells.rows();
+        }
+        sheet.columns.extend(columns);
+        Ok(())
+    }
 }
 
 /// Fixed text with `{name}` and `*` fields in it.

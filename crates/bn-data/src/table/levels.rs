@@ -2,119 +2,86 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bn_score::{MAX_LEVELS, Values};
+use bn_score::{MAX_LEVELS, MISSING_CODE, Values};
 
-use super::sheet::Places;
-use super::typing::Reading;
-use super::{Description, Scalar, TableProblem};
+use super::cells::{Cells, Meaning};
+use super::description::Description;
+use super::problem::TableProblem;
+use super::sheet::SheetColumn;
 use crate::names::{Index, fold, list};
+use crate::place::Places;
 
-/// Codes a column that has no missing values.
 pub(super) fn categories(
-    reading: &Reading,
+    column: &SheetColumn,
     places: &Places,
     description: &mut Description,
 ) -> Result<Values, TableProblem> {
-    let (levels, by_entry) = match reading.declared_levels {
-        Some(declared) => declared_levels(reading, declared, places)?,
-        None => seen_levels(reading, description),
+    let (levels, by_entry) = match &column.levels {
+        Some(declared) => (declared.clone(), among_declared(column, declared, places)?),
+        None => seen_levels(column, description),
     };
-    let (name, rows) = (&reading.name, reading.cells.rows());
     if levels.len() > MAX_LEVELS {
-        return Err(TableProblem::TooManyLevels { column: name.clone(), levels: levels.len() });
+        let column = column.name.clone();
+        return Err(TableProblem::TooManyLevels { column, levels: levels.len() });
     }
-    if reading.declared_levels.is_none() && levels.len() > 5 && 2 * levels.len() > rows {
-        description.warnings.push(format!(
-            "{name:?} has {} levels in {rows} rows; if it names the rows, set `row_labels`",
-            levels.len()
-        ));
-    }
-    let by_entry: Vec<_> = by_entry.into_iter().map(|level| level as u8).collect();
-    Ok(Values::Categorical { levels, codes: reading.cells.spread(&by_entry) })
+    let code = |level: Option<usize>| level.map_or(MISSING_CODE, |level| level as u8);
+    let codes = column.cells.spread(&Vec::from_iter(by_entry.into_iter().map(code)));
+    Ok(Values::Categorical { levels, codes })
 }
 
-/// The levels, and the level of each entry.
-type Coding = (Vec<String>, Vec<usize>);
+/// The level of each entry, unless it is missing.
+type Coding = Vec<Option<usize>>;
 
-fn declared_levels(
-    reading: &Reading,
-    declared: &[Scalar],
+fn among_declared(
+    SheetColumn { name, cells, .. }: &SheetColumn,
+    levels: &[String],
     places: &Places,
 ) -> Result<Coding, TableProblem> {
-    let levels: Vec<_> = declared.iter().map(Scalar::to_string).collect();
     let index = Index::new(levels.iter().map(String::as_str));
-    if let Some((_, level)) =
-        levels.iter().enumerate().find(|(at, level)| index.get(level) != Some(*at))
-    {
-        return Err(TableProblem::RepeatedLevel {
-            column: reading.name.clone(),
-            level: level.clone(),
-        });
+    if let Some(at) = (0..levels.len()).find(|&at| index.get(&levels[at]) != Some(at)) {
+        let (column, level) = (name.clone(), levels[at].clone());
+        return Err(TableProblem::RepeatedLevel { column, level });
     }
-    let mut by_entry = Vec::new();
-    for (entry, (cell, meaning)) in reading.cells.entries().zip(&reading.meanings).enumerate() {
+    let level = |(entry, meaning): (usize, Meaning)| {
+        if meaning == Meaning::Missing {
+            return Ok(None);
+        }
+        let cell = &cells.text(entry);
         let found = index.get(cell).or_else(|| index.get(&meaning.number()?.to_string()));
-        let found =
-            found.or_else(|| levels.iter().position(|level| identity(level) == identity(cell)));
-        by_entry.push(found.map_or_else(|| index.position(cell), Ok).map_err(|level| {
-            let place = places.cell(reading.cells.row_of(entry), &reading.name);
-            TableProblem::UndeclaredLevel { place, level }
-        })?);
-    }
-    drop(index);
-    Ok((levels, by_entry))
+        let found = found.or_else(|| levels.iter().position(|is| identity(is) == identity(cell)));
+        found.map_or_else(|| index.position(cell), Ok).map(Some).map_err(|level| {
+            TableProblem::UndeclaredLevel { place: places.cell(cells.row_of(entry), name), level }
+        })
+    };
+    cells.meanings().enumerate().map(level).collect()
 }
 
 /// Numbers in numerical order, then words in alphabetical order.
-fn seen_levels(reading: &Reading, description: &mut Description) -> Coding {
-    let mut numbers: Vec<_> = reading.meanings.iter().filter_map(|is| is.number()).collect();
+fn seen_levels(column: &SheetColumn, description: &mut Description) -> (Vec<String>, Coding) {
+    let SheetColumn { name, cells, .. } = column;
+    let mut numbers = Vec::from_iter(cells.numbers());
     numbers.sort_unstable_by(f64::total_cmp);
     numbers.dedup();
-    let mut by_entry = vec![0; reading.meanings.len()];
+    let rank = |number: f64| numbers.partition_point(|&other| other < number);
+    let mut by_entry = Vec::from_iter(cells.meanings().map(|is| is.number().map(rank)));
     let mut words = BTreeMap::<_, Vec<_>>::new();
-    for (entry, (cell, meaning)) in reading.cells.entries().zip(&reading.meanings).enumerate() {
-        match meaning.number() {
-            Some(number) => by_entry[entry] = numbers.partition_point(|&other| other < number),
-            None => words.entry(identity(cell)).or_default().push((entry, cell)),
-        }
-    }
-    let mut levels: Vec<_> = numbers.iter().map(f64::to_string).collect();
+    cells.words().for_each(|at| words.entry(identity(&cells.text(at))).or_default().push(at));
+    let mut levels = Vec::from_iter(numbers.iter().map(f64::to_string));
     for entries in words.values() {
-        entries.iter().for_each(|&(entry, _)| by_entry[entry] = levels.len());
-        levels.push(entries[0].1.to_owned());
-        let spellings: BTreeSet<_> = entries.iter().map(|&(_, cell)| cell).collect();
+        entries.iter().for_each(|&entry| by_entry[entry] = Some(levels.len()));
+        levels.push(cells.text(entries[0]).into());
+        let spellings = BTreeSet::from_iter(entries.iter().map(|&entry| cells.text(entry)));
         if spellings.len() > 1 {
-            description.notes.push(format!(
-                "in {:?}, {} are one level",
-                reading.name,
-                list(spellings)
-            ));
+            description.notes.push(format!("in {name:?}, {} are one level", list(spellings)));
         }
     }
-    warn_of_slips(&reading.name, &levels, numbers.len(), description);
-    (levels, by_entry)
-}
-
-/// Warns of levels that may be a mark for a missing value, or a slip of the hand.
-fn warn_of_slips(name: &str, levels: &[String], numbers: usize, description: &mut Description) {
-    let words = &levels[numbers..];
-    if numbers > 0 && !words.is_empty() {
+    if !numbers.is_empty() && !words.is_empty() {
         description.warnings.push(format!(
             "{name:?} has numbers and also {} as levels; list any that mean no value in `missing`",
-            list(words)
+            list(&levels[numbers.len()..])
         ));
     }
-    for word in words.iter().take(MAX_LEVELS) {
-        if numbers == 0 && ["?", ".", "--", "n.a.", "n.d.", "missing"].contains(&&*fold(word)) {
-            description.warnings.push(format!(
-                "{name:?} has {word:?} as a level; if it means no value, list it in `missing`"
-            ));
-        }
-        let bare = word.trim_end_matches(['.', ',', ';']);
-        if bare != word && words.iter().any(|other| other == bare) {
-            description.warnings.push(format!("{name:?} has both {bare:?} and {word:?} as levels"));
-        }
-    }
+    (levels, by_entry)
 }
 
 /// What all spellings of one level share. Case counts only where it tells alleles apart.
@@ -126,4 +93,29 @@ pub(super) fn identity(level: &str) -> String {
         _ => letters.chunks(2).all(|pair| matches!(pair, [a, b] if a.eq_ignore_ascii_case(b))),
     };
     if alleles { level.to_owned() } else { fold(level) }
+}
+
+/// Whether the cells that are not missing have more than one value.
+pub(super) fn varies(cells: &Cells) -> bool {
+    let mut present = (0..cells.entry_count()).filter(|&at| cells.meaning(at) != Meaning::Missing);
+    let Some(first) = present.next() else { return false };
+    let level = |entry| identity(&cells.text(entry));
+    present.any(|entry| match (cells.meaning(first), cells.meaning(entry)) {
+        (Meaning::Text, Meaning::Text) => level(first) != level(entry),
+        (first, other) => first != other,
+    })
+}
+
+/// The different numbers, ascending, but no more than show that there are too many for levels.
+pub(super) fn distinct_numbers(cells: &Cells) -> Vec<f64> {
+    let mut distinct: Vec<f64> = Vec::new();
+    for number in cells.numbers() {
+        if let Err(at) = distinct.binary_search_by(|other| other.total_cmp(&number)) {
+            distinct.insert(at, number);
+        }
+        if distinct.len() > MAX_LEVELS {
+            break;
+        }
+    }
+    distinct
 }

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use bn_score::{Column, Values};
+use bn_score::{Column, MISSING_CODE, Values};
 use hashbrown::{DefaultHashBuilder, HashMap};
 
 use crate::names::list;
@@ -12,15 +12,18 @@ const TOLERANCE: f64 = 1e-7;
 /// The search for relations among three or more columns costs the cube of their number.
 const MAX_SEARCHED: usize = 256;
 
-/// One warning for each group of redundant columns. No column may be constant.
-pub(super) fn warnings(columns: &[Column]) -> Vec<String> {
+/// One warning for each group of redundant columns. No column may be constant, and `gaps` are
+/// those of each.
+pub(super) fn warnings(columns: &[Column], gaps: &[Vec<usize>]) -> Vec<String> {
     let warn = |group: Vec<usize>, what: &str| {
         let names = list(group.iter().map(|&at| &columns[at].name));
         format!("{names} {what}, so the edges among them mean little; `exclude` one")
     };
     let same = same_categories(columns).into_iter().map(|group| warn(group, "are duplicates"));
-    same.chain(collinear(columns).into_iter().map(|group| warn(group, "are exactly collinear")))
-        .collect()
+    same.chain(
+        collinear(columns, gaps).into_iter().map(|group| warn(group, "are exactly collinear")),
+    )
+    .collect()
 }
 
 /// Groups of columns that are equal once their levels are numbered in order of appearance.
@@ -30,7 +33,7 @@ fn same_categories(columns: &[Column]) -> Vec<Vec<usize>> {
     for (at, column) in columns.iter().enumerate() {
         let Values::Categorical { levels, codes } = &column.values else { continue };
         let (mut order, mut seen) = ([u8::MAX; 256], 0);
-        for &code in codes {
+        for &code in codes.iter().filter(|&&code| code != MISSING_CODE) {
             if order[usize::from(code)] == u8::MAX {
                 order[usize::from(code)] = seen;
                 seen += 1;
@@ -47,33 +50,49 @@ fn same_categories(columns: &[Column]) -> Vec<Vec<usize>> {
     groups
 }
 
-/// Groups of continuous columns with an exact linear relation.
-fn collinear(columns: &[Column]) -> Vec<Vec<usize>> {
+/// Groups of continuous columns with an exact linear relation, in the rows that they all have.
+fn collinear(columns: &[Column], gaps: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let continuous = columns.iter().enumerate().filter_map(|(at, column)| match &column.values {
         Values::Continuous(values) => Some((at, values.as_slice())),
         Values::Categorical { .. } => None,
     });
     let continuous: Vec<_> = continuous.collect();
-    let rows = continuous.first().map_or(0, |(_, values)| values.len());
+    let mut complete = vec![true; continuous.first().map_or(0, |(_, values)| values.len())];
+    continuous.iter().flat_map(|&(at, _)| &gaps[at]).for_each(|&row| complete[row] = false);
+    let rows = complete.iter().filter(|&&is| is).count();
     // With few rows, any column is a combination of enough others, and only pairs are news.
-    let search = continuous.len() <= MAX_SEARCHED && continuous.len() + 2 < rows;
-    let length = rows.min(16 + if search { continuous.len() } else { 0 });
-    let sketches = continuous.iter().map(|&(at, values)| (at, sketch(values, length)));
-    if search { relations(sketches.collect()) } else { parallel(sketches.collect()) }
+    if continuous.len() > MAX_SEARCHED || rows <= continuous.len() + 2 {
+        let length = complete.len().min(16);
+        return parallel(continuous.iter().map(|&(at, all)| (at, sketch(all, length))).collect());
+    }
+    let length = rows.min(16 + continuous.len());
+    let sketches = continuous.iter().map(|&(at, values)| {
+        if rows == values.len() {
+            return (at, sketch(values, length));
+        }
+        let kept = values.iter().zip(&complete).filter(|(_, is)| **is).map(|(&value, _)| value);
+        (at, sketch(&Vec::from_iter(kept), length))
+    });
+    relations(sketches.collect())
 }
 
 /// A short unit vector that is linear in the centred values, and so keeps their relations.
+/// A missing value counts as the mean.
 fn sketch(values: &[f64], length: usize) -> Vec<f64> {
-    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    let present = || values.iter().filter(|value| !value.is_nan());
+    let mean = present().sum::<f64>() / present().count() as f64;
     let mut sketch = vec![0.0; length];
     let mut state = 1_u64;
-    for (row, value) in values.iter().enumerate() {
+    for (row, value) in values.iter().enumerate().filter(|(_, value)| !value.is_nan()) {
         // Irregular weights and slots keep periodic or sparse columns from folding together.
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         let weight = 1.0 + (state >> 40) as f64 / f64::from(1 << 24);
         sketch[row % length] += weight * (value - mean);
         sketch[(((state >> 32) * length as u64) >> 32) as usize] += 0.1 * (value - mean);
     }
+    // Scaling first keeps the squares of huge or tiny values finite.
+    let largest = sketch.iter().fold(0.0, |largest, value| value.abs().max(largest));
+    sketch.iter_mut().for_each(|value| *value /= largest);
     let norm = dot(&sketch, &sketch).sqrt();
     sketch.iter_mut().for_each(|value| *value /= norm);
     sketch

@@ -6,15 +6,16 @@ use std::io;
 use bn_graph::protect;
 use bn_score::{Table, Values};
 
-use super::{DataSettings, Scalar};
+use super::setting_values::Scalar;
+use super::settings::DataSettings;
 
 /// Writes a table as CSV, and returns the settings (all but `path`) that read it back the same.
 ///
-/// Forced rows add a column `intervened`. A time course adds `series` and `time`; each of its
+/// A missing cell is empty. Forced rows add a column `intervened`. A time course adds `series` and `time`; each of its
 /// transitions must join a row to the next.
 pub fn write_table(table: &Table, out: impl io::Write) -> io::Result<DataSettings> {
     let mut settings =
-        DataSettings { header_row: Some(1), delimiter: Some(','), ..Default::default() };
+        DataSettings { header_row: Some(1.into()), delimiter: Some(','), ..Default::default() };
     let mut names = table.names();
     let mut add_column = |name: &str| {
         let mut name = name.to_owned();
@@ -34,12 +35,16 @@ pub fn write_table(table: &Table, out: impl io::Write) -> io::Result<DataSetting
         settings.time = Some(add_column("time"));
         extra.extend(courses);
     }
+    if table.has_gaps() {
+        settings.max_missing = Some(1.0);
+    }
     let mut spellings = Vec::new();
     for column in table.columns() {
         spellings.push(match &column.values {
             Values::Categorical { levels, .. } => {
                 let declared = levels.iter().cloned().map(Scalar::Text).collect();
-                settings.levels.insert(column.name.clone(), declared);
+                let key = if column.ordered { &mut settings.ordered } else { &mut settings.levels };
+                key.insert(column.name.clone(), declared);
                 levels.iter().map(|level| protect(level)).collect()
             }
             Values::Continuous(_) => {
@@ -57,8 +62,10 @@ pub fn write_table(table: &Table, out: impl io::Write) -> io::Result<DataSetting
         for (column, spellings) in table.columns().iter().zip(&spellings) {
             match &column.values {
                 Values::Categorical { codes, .. } => {
-                    record.push_field(spellings[usize::from(codes[row])].as_bytes());
+                    let level = spellings.get(usize::from(codes[row]));
+                    record.push_field(level.map_or(b"", |level| level.as_bytes()));
                 }
+                Values::Continuous(values) if values[row].is_nan() => record.push_field(b""),
                 Values::Continuous(values) => {
                     number.clear();
                     write!(number, "{:?}", values[row]).map_err(io::Error::other)?;

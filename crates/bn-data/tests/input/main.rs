@@ -2,6 +2,8 @@
 
 mod dialects;
 mod formats;
+mod gaps;
+mod memory;
 mod networks;
 mod no_panic;
 mod situations;

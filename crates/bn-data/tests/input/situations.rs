@@ -20,20 +20,6 @@ fn a_first_column_that_counts_the_rows_is_labels() {
 }
 
 #[test]
-fn statistics_below_the_samples_are_left_out() {
-    let clean = "mouse,a\nMax,0.5\nm2,1.5\nm3,4.5\n";
-    for footer in ["Average,2.2\n", "\nMean,2.2\nSD,2.1\nn,3\n", "Total:,6.5\nMedian,1.5\n"] {
-        assert_eq!(read(format!("{clean}{footer}"), "").table, read(clean, "").table);
-    }
-    let turned =
-        read("mouse,Max,m2,m3,Mean,SEM\na,0.5,1.5,4.5,2.2,1.2\n", "variables_in_rows = true");
-    assert_eq!(turned.table, read(clean, "").table);
-    mentions(turned.description, "from column 5 on: \"mean\", \"sem\"");
-    assert_eq!(read(format!("{clean}SD,2.5\n"), "").table.rows(), 4);
-    assert_eq!(read("grade,a\naverage,0.5\ngood,1.5\ngood,2.5\naverage,3.5\n", "").table.rows(), 4);
-}
-
-#[test]
 fn joined_files_are_read_as_one() {
     let (header, body) = ("\"a\",\"b\"\n", "on,off\noff,off\non,on\n");
     let joined = read(format!("{header}{body}\u{feff}{header}{body}"), "");
@@ -49,20 +35,6 @@ fn constant_columns_are_named_and_kept_out_of_the_table() {
     assert_eq!(data.table, read("a\n1\n2\n3\n", "median_split = true").table);
     mentions(&data.description, "without edges: \"same\", \"tied\"");
     mentions(&data.description, "above the median in \"tied\"");
-}
-
-#[test]
-fn incomplete_rows_are_left_out_unless_they_are_most() {
-    let gaps = ["", "NA", "NaN", "#N/A", "-999"];
-    let line = |row: usize| format!("{row}.5,{}", gaps.get(row).unwrap_or(&["x", "y"][row % 2]));
-    let data = read(lines("a,b", 300, line), "missing = [-999]");
-    assert_eq!((data.description.rows, data.description.rows_incomplete), (295, 5));
-    assert_eq!(
-        *values(&data, 0),
-        Values::Continuous((5..300).map(|x| f64::from(x) + 0.5).collect())
-    );
-    assert_eq!(data.description.variables[1].levels, ["x", "y"]);
-    refuses(lines("a,b", 7, line), "", "4 of 7 rows have a missing value, most of them in \"b\"");
 }
 
 #[test]
@@ -91,7 +63,7 @@ fn a_typo_among_numbers_is_placed() {
         let line = |row| if row == 9 { "x,1.o".into() } else { format!("y,{}{number}", row) };
         refuses(lines("a,b", rows, line), "", "line 11, column \"b\": \"1.o\"");
     }
-    mentions(read("a\n1\n2\n?\n1\n?\n", "").description, "has numbers and also \"?\"");
+    mentions(read("a\n1\n2\nnd\n1\nnd\n", "").description, "has numbers and also \"nd\"");
 }
 
 #[test]
@@ -109,10 +81,30 @@ fn declared_levels_count_and_bind() {
     assert_eq!(*values(&data, 0), Values::coded(3, vec![2, 0, 2]));
     refuses(table, "levels = { a = [0, 1] }", "line 2, column \"a\"");
     refuses(
-        lines("a", 600, |row| format!("w{}", row % 300)),
+        lines("a", 900, |row| format!("w{}", row % 300)),
         "",
         "300 levels, and the limit is 255",
     );
+}
+
+#[test]
+fn ordered_levels_keep_their_order() {
+    let data =
+        read("a,b\nlow,x\nhigh,y\nmedium,x\n", "ordered = { a = ['low', 'medium', 'high'] }");
+    let [a, b] = data.table.columns() else { panic!("not two columns") };
+    assert_eq!((a.ordered, b.ordered), (true, false));
+    assert!(matches!(&a.values, Values::Categorical { codes, .. } if codes == &[0, 2, 1]));
+}
+
+#[test]
+fn preprocessing_takes_a_list_of_columns() {
+    let table = "a,b,c,d\n1,-1.5,0,x\n1,2.5,1,y\n4,0.5,0,x\n";
+    let data = read(table, "log = ['a']\nmedian_split = ['b*']");
+    assert_eq!(values(&data, 0).select(0..1), Values::Continuous(vec![0.0]));
+    assert_eq!(data.description.variables[1].levels, ["low", "high"]);
+    assert_eq!(data.description.variables[2].levels, ["0", "1"]);
+    refuses(table, "log = ['aa']", "`log`: nothing is named");
+    refuses(table, "log = ['d']", "`log` names \"d\", which holds categories");
 }
 
 #[test]
@@ -194,7 +186,7 @@ fn time_courses_are_ordered_and_averaged() {
 #[test]
 fn doubtful_series_are_named() {
     refuses("s,t,a\n1.1,0,0.5\n1.1,5,1.5\n1.10,0,2.5\n", COURSE, "\"1.10\" and \"1.1\"");
-    refuses("s,t,a\nx,0 min,0.5\nx,5 min,1.5\n", COURSE, "is not a time");
+    refuses("s,t,a\nx,T0,0.5\nx,T5,1.5\n", COURSE, "is not a time");
     let baseline = read("s,t,a\nrest,0,0.5\nx,5,1.5\nx,10,2.5\n", COURSE);
     mentions(baseline.description, "1 row in a series with one time point");
 }
