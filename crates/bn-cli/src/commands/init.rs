@@ -25,7 +25,7 @@ impl Args {
             return Err(Error::Usage("a config needs a file to name, not standard input".into()));
         }
         let mut config = Config::default();
-        config.data.path = Some(self.data.clone());
+        config.data.path = Some(self.data.clone().into());
         let model = Model::load(config)?;
         let path = match self.out.parent() == Some(Path::new("")) {
             true => self.data.clone(),
@@ -63,7 +63,7 @@ fn template(model: &Model, path: &Path) -> String {
         include_str!("init.toml"),
         path = string(&path.to_string_lossy()),
         columns = String::from_iter(columns),
-        score = model.config.score.kind_for(&model.dataset.table),
+        score = model.config.score.kind(),
         nodes = names.len(),
         first = string(first),
         class = class,
