@@ -29,10 +29,11 @@ fn names_stay_text_in_every_figure() {
 fn a_direction_is_decided_by_nine_tenths_or_by_time() {
     let names = numbered(3);
     let matrix = [0.0, 0.25, 0.0, 0.5, 0.0, 0.0, 0.25, 0.875, 0.0];
-    let link = |from, to, probability, backward, undecided| Link {
+    let link = |from, to, probability: f64, backward: f64, undecided| Link {
         from,
         to,
         probability,
+        forward: probability - backward,
         backward,
         undecided,
         ..Link::default()
@@ -102,6 +103,9 @@ fn a_link_tells_each_direction_and_a_sure_one_outlasts_the_slider() {
     let svg = Network::consensus(&names, &[], &matrix, false, 0.5).figure(Default::default()).svg();
     assert_eq!(texts(&svg, "title")[0], "V0 → V1: 0.970 · V1 → V0: 0.030 · either way: 1.000");
     assert!(svg.contains("data-p=\"1\""));
+    let sampled = Network::consensus(&names, &[], &[0.0, 0.6, 0.41, 0.0], false, 0.5);
+    let title = &texts(&sampled.figure(Default::default()).svg(), "title")[0];
+    assert_eq!(title, "V0 → V1: 0.600 · V1 → V0: 0.410 · either way: 1.000");
 }
 
 #[test]

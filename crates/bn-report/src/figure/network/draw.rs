@@ -105,9 +105,9 @@ impl Network<'_> {
 
     /// Each direction with its own probability, and whatever else the line shows.
     fn describe(&self, link: &Link) -> String {
-        let Link { probability, backward, .. } = *link;
+        let Link { probability, forward, backward, .. } = *link;
         let (from, to) = (&self.names[link.from], &self.names[link.to]);
-        let mut words = format!("{from} → {to}: {:.3}", probability - backward);
+        let mut words = format!("{from} → {to}: {forward:.3}");
         if backward >= ROUNDING {
             words += &format!(" · {to} → {from}: {backward:.3} · either way: {probability:.3}");
         }

@@ -47,7 +47,10 @@ pub struct Link {
     pub to: usize,
     /// The probability of the link.
     pub probability: f64,
-    /// The part of that which belongs to the edge from `to` to `from`.
+    /// The probability of the edge from `from` to `to`.
+    pub forward: f64,
+    /// That of the edge the other way, if the link stands for both. Sampled, the two can sum to
+    /// more than 1.
     pub backward: f64,
     /// Whether the direction is in doubt.
     pub undecided: bool,
@@ -102,14 +105,14 @@ impl<'a> Network<'a> {
                 let total = forward + backward;
                 if total >= threshold && total > 0.0 {
                     let (from, to) = if forward >= backward { (from, to) } else { (to, from) };
-                    let undecided = forward.max(backward) < DECIDED_SHARE * total;
-                    let (probability, backward) = (total.min(1.0), forward.min(backward));
+                    let (forward, backward) = (forward.max(backward), forward.min(backward));
                     links.push(Link {
                         from,
                         to,
-                        probability,
+                        probability: total.min(1.0),
+                        forward,
                         backward,
-                        undecided,
+                        undecided: forward < DECIDED_SHARE * total,
                         ..Link::default()
                     });
                 }
@@ -125,11 +128,9 @@ impl<'a> Network<'a> {
         probability: &[f64],
         edges: impl IntoIterator<Item = (usize, usize)>,
     ) -> Self {
-        let link = |(from, to)| Link {
-            from,
-            to,
-            probability: probability[from * names.len() + to],
-            ..Link::default()
+        let link = |(from, to)| {
+            let forward = probability[from * names.len() + to];
+            Link { from, to, probability: forward, forward, ..Link::default() }
         };
         Self { names, classes, links: edges.into_iter().map(link).collect() }
     }
@@ -144,7 +145,7 @@ impl<'a> Network<'a> {
         for link in &mut self.links {
             let mut value = sign[link.from * count + link.to];
             if link.undecided {
-                let share = link.backward / link.probability;
+                let share = link.backward / (link.forward + link.backward);
                 value += share * (sign[link.to * count + link.from] - value);
             }
             link.sign = Some(Sign::of(value));

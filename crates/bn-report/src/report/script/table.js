@@ -35,8 +35,17 @@ function nameTest(term, names) {
 
 // Which edges a search means: "A -> B", "A <- B", "A -- B", or names at either end.
 function edgeTest(query, names) {
-  const isName = [...names].some((name) => name.toLowerCase() === query.toLowerCase());
-  const [, left, arrow, right] = (!isName && query.match(/^(.*?)(<->|-+>|→|<-+|←|--|—)(.*)$/)) || [];
+  const known = new Set([...names].map((name) => name.toLowerCase()));
+  const spellsName = (text) => known.has(text.trim().toLowerCase());
+  const isName = spellsName(query);
+  // A name may itself hold an arrow, so a split into two names wins over the first.
+  const splits = [...query.matchAll(/<->|-+>|→|<-+|←|--|—/g)].map(({ 0: arrow, index }) => [
+    query.slice(0, index),
+    arrow,
+    query.slice(index + arrow.length),
+  ]);
+  const split = splits.find(([left, , right]) => spellsName(left) && spellsName(right)) ?? splits[0];
+  const [left, arrow, right] = (!isName && split) || [];
   if (!arrow) {
     const tests = (isName ? [query] : query.match(/"[^"]*"|\S+/g) ?? []).map((term) => nameTest(term, names));
     return (ends) => tests.every((test) => ends.some(test));
