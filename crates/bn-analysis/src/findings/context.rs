@@ -81,7 +81,7 @@ impl Context<'_> {
     pub fn html_without_result(&self) -> String {
         let (advice, command) = self.shareable().next_step();
         let advice = format!("{} {advice}", Self::NO_RESULT);
-        Page::new(&self.title())
+        Page::new(self.title())
             .call_to_act("Unfinished.", &advice, command.as_deref())
             .section(Section::new("What was read").list(&self.model.input_lines()))
             .html()

@@ -110,7 +110,7 @@ fn an_automatic_strength_is_recorded_and_shared_by_all_seeds() {
 #[test]
 fn the_full_check_sweeps_and_shuffles_and_is_kept() {
     let bench = bench();
-    bench.run("infer --config c.toml --out run --no-check", 0);
+    bench.run("infer --config c.toml --score bdeu --out run --no-check", 0);
     assert_mentions(&bench.run("check run --shuffles 3", 0), &["right at strength", "shuffled"]);
     let sweep = bench.rows("run/sweep.csv");
     let edge = sweep.iter().filter(|row| row["belief"] == "right" && row["name"] == "A -> B");
