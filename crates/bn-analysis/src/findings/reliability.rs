@@ -3,6 +3,7 @@
 use bn_graph::{Edge, Timing};
 use bn_mcmc::EdgeProbabilities;
 use bn_report::report::{FragileEdge, Reliability, Shuffled};
+use bn_score::ScoreKind;
 
 use super::verdict::listed;
 use super::{Context, Findings};
@@ -118,10 +119,12 @@ impl Findings<'_> {
         if noise - required <= (NOISE_SHARE * (found as f64 - required)).max(0.5) {
             return None;
         }
+        let is_default = self.model.config.score.kind == Some(ScoreKind::Mixed);
+        let score = if is_default { "" } else { "the default score, " };
         Some(format!(
             "The findings cannot be trusted: with every column shuffled, so that nothing depends on \
              anything, the same analysis finds {noise:.1} links, against {found} on the table as given. \
-             Such links come from the score or the beliefs. Try the default score, a sparser prior \
+             Such links come from the score or the beliefs. Try {score}a sparser prior \
              or weaker beliefs."
         ))
     }
