@@ -35,7 +35,7 @@ impl Sheet {
     /// Numbers keep all their digits. A last column says where the data came from.
     fn csv(&self, origin: &str) -> std::io::Result<Vec<u8>> {
         let field = |cell: &Cell| match cell {
-            Cell::Text(text) => text.clone(),
+            Cell::Text(text) | Cell::Warning(text) => text.clone(),
             Cell::Number(value, _) | Cell::Probability(value) if value.is_nan() => String::new(),
             Cell::Number(value, _) | Cell::Probability(value) => value.to_string(),
         };
