@@ -6,10 +6,10 @@ use bn_data::{
     DataSettings, Dataset, InputColumn, Kind, Matched, prepare_table, read_columns, read_scores,
     read_table,
 };
-use bn_graph::{Edge, Feature, Interventions, Timing, Variables};
+use bn_graph::{Edge, Feature, Interventions, Node, Timing, Variables};
 use bn_mcmc::Target;
-use bn_prior::{Base, Prior, PriorError, Strength};
-use bn_score::{ScoreKind, Table};
+use bn_prior::{Base, BeliefKind, Prior, PriorError, Strength};
+use bn_score::{LocalScore, ScoreKind, Table};
 
 use crate::config::ConfigError;
 use crate::{Config, Error, Fit};
@@ -35,6 +35,7 @@ pub struct Model {
     pub queries: Vec<Feature>,
     /// The strengths that were chosen from the data.
     pub fit: Fit,
+    adjusted: Vec<Node>,
 }
 
 impl Model {
@@ -76,7 +77,11 @@ impl Model {
             belief.file().map(|file| file.read(&names).map_err(blame)).transpose()
         });
         let networks = read.collect::<Result<_, _>>()?;
-        Self::new(config, dataset, networks)
+        let model = Self::new(config, dataset, networks)?;
+        let Self { config, variables, target, .. } = &model;
+        let checked = config.prior.check_required(variables, target.timing());
+        checked.map_err(|error| blame_prior(config, error))?;
+        Ok(model)
     }
 
     /// Reads no file.
@@ -102,7 +107,8 @@ impl Model {
             Some(scores) => Arc::new(scores),
             None => config.score.build(&dataset.table).map_err(|e| source.blame(&["score"], e))?,
         };
-        let prior = prior(&config, &variables, score.timing(), &networks)?;
+        let adjusted = config.prior.adjusted(&variables).map_err(|e| blame_prior(&config, e))?;
+        let prior = prior(&config, &variables, score.timing(), &networks, &adjusted)?;
         let target = Target::new(score, prior).map_err(|error| match error {
             bn_mcmc::Error::Infeasible(node) => {
                 let name = &variables.names()[node];
@@ -111,7 +117,16 @@ impl Model {
             }
             error => Error::from(error),
         })?;
-        Ok(Self { config, dataset, networks, variables, target, queries, fit: Fit::default() })
+        Ok(Self {
+            config,
+            dataset,
+            networks,
+            variables,
+            target,
+            queries,
+            fit: Fit::default(),
+            adjusted,
+        })
     }
 
     /// The same config and beliefs on another table of the same variables.
@@ -119,6 +134,27 @@ impl Model {
         let description = self.dataset.description.clone();
         let dataset = Dataset { table, description, scores: None };
         Self::new(self.config.clone(), dataset, self.networks.clone())
+    }
+
+    /// The nodes of `adjust_for`, ascending: parents of all others, and no part of the findings.
+    pub fn adjusted(&self) -> &[Node] {
+        &self.adjusted
+    }
+
+    /// For scores from a `.jkl` file: the number of parent sets that it lists, if it omits some
+    /// that are no larger than its largest. The posterior then holds only among the listed sets.
+    pub fn pruned_sets(&self) -> Option<usize> {
+        let scores = self.dataset.scores.as_ref().filter(|_| self.has_data())?;
+        let sets =
+            (0..scores.nodes()).flat_map(|node| scores.listed_sets(node).into_iter().flatten());
+        let (listed, largest) = sets.fold((0, 0), |(n, most), set| (n + 1, set.len().max(most)));
+        let others = (scores.nodes() - 1) as f64;
+        let (mut of_size, mut possible) = (1.0, 1.0);
+        for size in (0..largest).map(|size| size as f64) {
+            of_size = of_size * (others - size) / (size + 1.0);
+            possible += of_size;
+        }
+        ((listed as f64) < possible * scores.nodes() as f64).then_some(listed)
     }
 
     /// Whether the score looks at the data.
@@ -166,6 +202,7 @@ fn blame_data(config: &Config, key: Option<&str>, error: impl Into<Error>) -> Er
 /// A named score says what integers must be.
 fn data_settings(config: &Config) -> DataSettings {
     let mut settings = config.data.clone();
+    settings.covariates.clone_from(&config.prior.adjust_for);
     settings.integers = settings.integers.or(match config.score.kind {
         Some(ScoreKind::Bdeu | ScoreKind::K2) => Some(Kind::Categorical),
         Some(ScoreKind::Bge | ScoreKind::Regression) => Some(Kind::Continuous),
@@ -188,24 +225,39 @@ fn variables(config: &Config, dataset: &Dataset) -> Result<Variables, ConfigErro
     Ok(variables)
 }
 
+fn blame_prior(config: &Config, error: PriorError) -> ConfigError {
+    let key = match error {
+        PriorError::RequiredCycle(_)
+        | PriorError::RequiredAndForbidden(_)
+        | PriorError::RequiredButRuledOut { .. }
+        | PriorError::RequiredConstant(_)
+        | PriorError::TooManyRequired { .. } => "require",
+        PriorError::TwoTiers(_) => "tiers",
+        PriorError::AllAdjusted => "adjust_for",
+        PriorError::Name { key, .. } => key,
+        _ => return config.source.blame(&["prior"], error),
+    };
+    config.source.blame(&["prior", key], error)
+}
+
 fn prior(
     config: &Config,
     variables: &Variables,
     timing: Timing,
     networks: &[Option<Matched>],
+    adjusted: &[Node],
 ) -> Result<Prior, ConfigError> {
-    let prior = config.prior.build(variables, timing).map_err(|error| match error {
-        PriorError::RequiredCycle(_)
-        | PriorError::RequiredAndForbidden(_)
-        | PriorError::TooManyRequired { .. } => config.source.blame(&["prior", "require"], error),
-        _ => config.source.blame(&["prior"], error),
-    })?;
+    let prior = config.prior.build(variables, timing).map_err(|e| blame_prior(config, e))?;
     let mut beliefs = Vec::new();
     for (index, (belief, network)) in config.beliefs.iter().zip(networks).enumerate() {
+        // In a run that version 0.1 stored, each listed edge is wholly inside a `network`.
+        let is_ungraded = matches!(belief.kind, BeliefKind::Network { .. })
+            && network.as_ref().is_some_and(|network| network.numbers.is_none());
         let edges = network.iter().flat_map(|network| &network.edges).filter_map(|edge| {
-            Some((Edge::new(variables.node(&edge.from)?, variables.node(&edge.to)?), edge.weight))
+            let weight = if is_ungraded { 1.0 } else { edge.weight };
+            Some((Edge::new(variables.node(&edge.from)?, variables.node(&edge.to)?), weight))
         });
-        let belief = belief.build(variables, timing, &Vec::from_iter(edges));
+        let belief = belief.build_adjusted(variables, timing, &Vec::from_iter(edges), adjusted);
         let blame = |error| config.source.blame(&["belief", &index.to_string()], error);
         beliefs.push(belief.map_err(blame)?);
     }

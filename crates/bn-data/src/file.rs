@@ -8,8 +8,8 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-use crate::limits::{MAX_BYTES, MAX_LINE_BYTES};
-use crate::names::UnknownName;
+use crate::limits::{MAX_BYTES, MAX_LINE_BYTES, MAX_VARIED_CELLS};
+use crate::names::{UnknownName, list};
 
 /// A problem, and the file that has it.
 #[derive(Debug, thiserror::Error)]
@@ -52,8 +52,10 @@ pub enum ReadProblem {
     Delimiter(char),
     #[error("`sheet`: {0}")]
     Sheet(UnknownName),
-    #[error("several sheets hold a table ({0}); choose one with `sheet`")]
-    SeveralSheets(String),
+    #[error("several sheets hold a table ({}); choose one with `sheet`", list(.0))]
+    SeveralSheets(Vec<String>),
+    #[error("a sheet holds more than the limit of {MAX_VARIED_CELLS} cells; save it as CSV")]
+    SheetTooLarge,
 }
 
 impl From<calamine::Error> for ReadProblem {

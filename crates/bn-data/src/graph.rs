@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use bn_graph::{Dag, Edge, Timing};
 use bn_score::simulate::Model;
 
-use super::names::{Index, list};
-use super::{
-    BifProblem, FileError, MAX_VARIABLES, NameMap, NetworkFileError, NetworkSettings, read_bif,
-    read_network,
-};
+use crate::bif::{BifProblem, read_bif};
+use crate::file::FileError;
+use crate::limits::MAX_VARIABLES;
+use crate::names::{Index, list};
+use crate::network::{NameMap, NetworkFileError, read_graph};
 
 /// Why a file gives no graph.
 #[derive(Debug, thiserror::Error)]
@@ -75,15 +75,17 @@ impl GraphFile {
     }
 
     fn of_network(path: &Path, names: Option<&[String]>) -> Result<Self, GraphError> {
-        let network = read_network(path, &NetworkSettings::default())?;
+        let network = read_graph(path)?;
         let names = names.map_or_else(|| network.names(), <[_]>::to_vec);
         if names.len() > MAX_VARIABLES {
             return Err(GraphError::TooLarge(path.into()));
         }
         let matched = network.matched(&names, &NameMap::new())?;
         let index = Index::new(names.iter().map(String::as_str));
-        let present = matched.edges.iter().filter(|edge| edge.weight != 0.0);
-        let edges = present.filter_map(|e| Some(Edge::new(index.get(&e.from)?, index.get(&e.to)?)));
+        let edges = matched
+            .edges
+            .iter()
+            .filter_map(|e| Some(Edge::new(index.get(&e.from)?, index.get(&e.to)?)));
         let (edges, left_out) = (edges.collect(), matched.listed - matched.matched);
         let absent = matched.absent_variables;
         Ok(Self { names: names.clone(), edges, model: None, left_out, absent })

@@ -55,7 +55,6 @@ impl InputCells<'_> {
     }
 
     /// A cell as a CSV file would have it; empty past the end.
-    #[expect(dead_code)]
     pub(crate) fn text(&self, row: usize) -> String {
         fn shown(cell: Option<&Option<impl ToString>>) -> Option<String> {
             Some(cell?.as_ref()?.to_string())

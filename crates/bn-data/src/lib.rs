@@ -32,6 +32,7 @@ mod place;
 mod records;
 mod scored;
 mod table;
+mod workbook;
 
 pub use bif::{Bif, BifProblem, read_bif};
 pub use file::{FileError, ReadProblem, read_text};
@@ -41,7 +42,7 @@ pub use limits::{MAX_CELLS, MAX_ROWS, MAX_VARIABLES};
 pub use names::{UnknownName, list};
 pub use network::{
     Matched, NameMap, Network, NetworkFileError, NetworkFormat, NetworkProblem, NetworkSettings,
-    WeightedEdge, read_network,
+    Numbers, WeightedEdge, network_from_columns, read_network,
 };
 pub use number::DecimalMark;
 pub use place::{Place, Position};

@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use calamine::{Data, Range, Reader, SheetVisible};
 use csv::ByteRecord;
 
-use super::file::{self, ReadProblem};
-use super::names::{self, Index};
+use crate::file::{self, ReadProblem};
+use crate::workbook::{self, SheetRow};
 
 /// How many rows the guesses look at.
 const SAMPLE_ROWS: usize = 40;
@@ -29,11 +28,13 @@ pub(super) struct Record {
     /// Its line, or row of the sheet, from 1.
     pub line: u64,
     pub cells: ByteRecord,
+    /// How many cells only repeat a merged cell to their left.
+    merged: usize,
 }
 
 impl Record {
     pub fn new(line: u64, cells: &[String]) -> Self {
-        Self { line, cells: cells.iter().collect() }
+        Self { line, cells: cells.iter().collect(), merged: 0 }
     }
 
     pub fn texts(&self) -> Result<Vec<String>, ReadProblem> {
@@ -57,7 +58,7 @@ impl Record {
 
     /// Whether this stands above the header of a table of `width` columns, as a title or comment.
     pub fn is_title(&self, width: usize) -> bool {
-        let (first, filled) = (self.lossy(0), self.filled());
+        let (first, filled) = (self.lossy(0), self.filled().saturating_sub(self.merged));
         let comment = first.starts_with('#') && filled < width;
         let names_beside_row_labels = first.is_empty() && filled + 1 >= width;
         comment || (2 * filled <= width && !names_beside_row_labels)
@@ -87,7 +88,7 @@ pub(super) fn clean(cell: &[u8]) -> Option<&str> {
 
 enum Source {
     Text { reader: Box<csv::Reader<Box<dyn Read>>>, delimiter: u8 },
-    Sheet { range: Range<Data>, next: usize },
+    Cells(Box<dyn Iterator<Item = Record>>),
 }
 
 impl Source {
@@ -129,12 +130,10 @@ impl Source {
                         record.cells = record.cells.iter().filter(|cell| !is_blank(cell)).collect();
                     }
                 }
-                Self::Sheet { range, next } => {
-                    let Some(row) = range.rows().nth(*next) else { return Ok(false) };
-                    *next += 1;
-                    record.line = u64::from(range.start().map_or(0, |at| at.0)) + *next as u64;
-                    record.cells = row.iter().map(Data::to_string).collect();
-                }
+                Self::Cells(records) => match records.next() {
+                    Some(next) => *record = next,
+                    None => return Ok(false),
+                },
             }
             if record.extent() > 0 {
                 return Ok(true);
@@ -168,11 +167,21 @@ impl Records {
         let mut bytes = file::open(path)?;
         let start = bytes.fill_buf()?;
         let workbook = start.starts_with(b"PK\x03\x04") || start.starts_with(b"\xd0\xcf\x11\xe0");
-        let mut rest =
-            if workbook { open_sheet(bytes, dialect.sheet)? } else { open_text(bytes, dialect)? };
+        Self::start(if workbook {
+            open_sheet(bytes, dialect.sheet)?
+        } else {
+            open_text(bytes, dialect)?
+        })
+    }
+
+    pub fn of(records: Vec<Record>) -> Result<Self, ReadProblem> {
+        Self::start(Source::Cells(Box::new(records.into_iter())))
+    }
+
+    fn start(mut rest: Source) -> Result<Self, ReadProblem> {
         let delimiter = match rest {
             Source::Text { delimiter, .. } => Some(delimiter),
-            Source::Sheet { .. } => None,
+            Source::Cells(_) => None,
         };
         let sample = rest.sample()?;
         if sample.is_empty() {
@@ -239,8 +248,12 @@ fn open_text(bytes: impl Read + 'static, dialect: Dialect) -> Result<Source, Rea
     let delimiter = match dialect.delimiter {
         Some(mark) if mark.is_ascii() => mark as u8,
         Some(mark) => return Err(ReadProblem::Delimiter(mark)),
+        None if dialect.ragged && start.contains(&b'\t') => b'\t',
         None if dialect.ragged => {
-            *b"\t;,".iter().find(|mark| start.contains(mark)).unwrap_or(&b' ')
+            // A name can hold a comma, but not most names.
+            let lines =
+                |mark: u8| start.split(|&b| b == line_end).filter(|l| l.contains(&mark)).count();
+            *b" ,;".iter().max_by_key(|&&mark| lines(mark)).unwrap_or(&b' ')
         }
         None => guess_delimiter(&start, line_end),
     };
@@ -269,25 +282,16 @@ fn guess_delimiter(start: &[u8], line_end: u8) -> u8 {
     best
 }
 
-fn open_sheet(mut bytes: impl Read, wanted: Option<&str>) -> Result<Source, ReadProblem> {
-    let mut file = Vec::new();
-    bytes.read_to_end(&mut file)?;
-    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(file.as_slice()))?;
-    let sheets = workbook.sheets_metadata().to_vec();
-    if let Some(name) = wanted {
-        let names = Index::new(sheets.iter().map(|sheet| sheet.name.as_str()));
-        names.position(name).map_err(ReadProblem::Sheet)?;
-        return Ok(Source::Sheet { range: workbook.worksheet_range(name)?, next: 0 });
-    }
-    let mut tables = Vec::new();
-    for sheet in sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible) {
-        let range = workbook.worksheet_range(&sheet.name)?;
-        if sheets.len() == 1 || range.height().min(range.width()) > 1 {
-            tables.push((&sheet.name, range));
-        }
-    }
-    if tables.len() > 1 {
-        return Err(ReadProblem::SeveralSheets(names::list(tables.iter().map(|table| table.0))));
-    }
-    Ok(Source::Sheet { range: tables.pop().ok_or(ReadProblem::Empty)?.1, next: 0 })
+/// Each row is as wide as the first rows, or reaches to its last cell.
+fn open_sheet(bytes: impl Read, wanted: Option<&str>) -> Result<Source, ReadProblem> {
+    let rows = workbook::read(bytes, wanted)?;
+    let left = rows.values().filter_map(|row| Some(row.cells.first()?.0)).min().unwrap_or(0);
+    let right = rows.values().take(SAMPLE_ROWS).filter_map(|row| Some(row.cells.last()?.0)).max();
+    let record = move |(number, row): (u32, SheetRow)| {
+        let end = right.max(row.cells.last().map(|cell| cell.0)).unwrap_or(left);
+        let mut texts = vec![""; (end - left) as usize + 1];
+        row.cells.iter().for_each(|(column, text)| texts[(column - left) as usize] = text);
+        Record { line: u64::from(number) + 1, cells: texts.into(), merged: row.merged }
+    };
+    Ok(Source::Cells(Box::new(rows.into_iter().map(record))))
 }

@@ -1,13 +1,39 @@
 //! What can be wrong with a prior.
 
-use bn_graph::ExpressionError;
+use bn_graph::{ExpressionError, NameError};
 
 /// Why a prior or a belief cannot be built. Edges are written as in the config.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum PriorError {
     /// An edge or an expression cannot be read.
     #[error(transparent)]
     Expression(#[from] ExpressionError),
+    /// A name in `tiers` or `adjust_for` is unknown.
+    #[error("`{key}`: {error}")]
+    Name {
+        /// The key of `[prior]`.
+        key: &'static str,
+        /// What is wrong with the name.
+        error: NameError,
+    },
+    /// A variable is in two tiers.
+    #[error("{0:?} is in two tiers; a tier of \"*\" alone takes the variables that no other has")]
+    TwoTiers(String),
+    /// `adjust_for` leaves no variable to learn about.
+    #[error("`adjust_for` covers every variable")]
+    AllAdjusted,
+    /// A required edge has a constant column at one end.
+    #[error("`{0}` is required, but a constant column can have no edges; remove it from `require`")]
+    RequiredConstant(String),
+    /// A required edge leads to an earlier tier, or into a variable that is adjusted for.
+    #[error("`{edge}` is required, but `{key}` rules it out")]
+    RequiredButRuledOut {
+        /// The edge.
+        edge: String,
+        /// The key of `[prior]`.
+        key: &'static str,
+    },
     /// A static network was given an edge from a variable to itself.
     #[error("`{0}` joins a variable to itself, which only a dynamic network can")]
     SelfEdge(String),

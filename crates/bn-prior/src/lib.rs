@@ -16,6 +16,7 @@
 mod base;
 mod beliefs;
 mod concordance;
+mod design;
 mod error;
 mod patterns;
 mod prior;

@@ -12,7 +12,7 @@ use bn_prior::{BeliefKind, BeliefSettings, PriorSettings};
 use bn_score::ScoreSettings;
 pub use error::{ConfigError, Place};
 use indexmap::IndexMap;
-pub use network_file::{FileTable, NetworkFile};
+pub use network_file::{FileTable, Names, NetworkFile};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use source::Source;
@@ -127,7 +127,7 @@ impl Config {
             _ => None,
         });
         let paths = self.data.path.iter_mut().flat_map(Paths::as_mut_slice);
-        let paths = paths.chain(networks.map(NetworkFile::path_mut));
+        let paths = paths.chain(networks.flat_map(NetworkFile::paths_mut));
         paths.filter(|path| path.as_os_str() != "-")
     }
 

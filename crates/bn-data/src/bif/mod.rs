@@ -1,5 +1,6 @@
 //! Discrete Bayesian networks in the Bayesian Interchange Format.
 
+mod problem;
 mod tokens;
 
 use std::path::Path;
@@ -9,7 +10,10 @@ use bn_score::MAX_LEVELS;
 use bn_score::simulate::{Model, ProbabilityTable};
 use hashbrown::HashMap;
 
-use super::{FileError, MAX_VARIABLES, ReadProblem, UnknownName, file};
+use crate::file::{self, FileError};
+use crate::limits::MAX_VARIABLES;
+use crate::names::UnknownName;
+pub use problem::BifProblem;
 use tokens::Tokens;
 
 /// The most probabilities in one file, once its defaults are filled in.
@@ -24,20 +28,6 @@ pub struct Bif {
     pub graph: Dag,
     /// The conditional probability tables, ready to simulate from.
     pub model: Model,
-}
-
-/// Why a file holds no BIF network.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "each message documents its variant")]
-pub enum BifProblem {
-    #[error(transparent)]
-    Read(#[from] ReadProblem),
-    #[error("line {line}: {message}")]
-    Invalid { line: usize, message: String },
-    #[error("variable {0:?} has no `probability` block")]
-    NoTable(String),
-    #[error("the edge from {0:?} to {1:?} closes a cycle")]
-    Cycle(String, String),
 }
 
 /// Reads a BIF file, gzipped or not.
@@ -113,9 +103,9 @@ impl Parser<'_> {
                 "property" => drop(tokens.skip_past(";")),
                 "type" => {
                     ["discrete", "["].into_iter().try_for_each(|word| tokens.expect(word))?;
-                    tokens.words_until("]")?;
+                    let count = tokens.words_until("]")?.first().and_then(|n| n.parse().ok());
                     tokens.expect("{")?;
-                    levels = tokens.words_until("}")?;
+                    levels = tokens.levels_until("}", count.unwrap_or(0))?;
                     tokens.expect(";")?;
                 }
                 "}" => break,
@@ -203,7 +193,7 @@ impl Parser<'_> {
                     }
                 }
                 "(" => {
-                    let (states, mut start) = (tokens.words_until(")")?, 0);
+                    let (states, mut start) = (tokens.levels_until(")", parents.len())?, 0);
                     if states.len() != parents.len() {
                         return Err(tokens.problem("expected one level for each parent"));
                     }

@@ -1,6 +1,6 @@
 //! The words and punctuation of a BIF file.
 
-use super::BifProblem;
+use super::problem::BifProblem;
 use crate::names::shorten;
 
 const PUNCTUATION: [char; 8] = ['{', '}', '(', ')', '[', ']', ';', '|'];
@@ -62,6 +62,24 @@ impl<'a> Tokens<'a> {
                 word => words.push(word),
             }
         }
+    }
+
+    /// The `count` levels before `end`. bnlearn puts commas between them and no quotes round them,
+    /// so they can hold spaces and brackets.
+    pub fn levels_until(
+        &mut self,
+        end: &'static str,
+        count: usize,
+    ) -> Result<Vec<&'a str>, BifProblem> {
+        if let Some((list, rest)) = self.rest.split_once(end) {
+            let levels = Vec::from_iter(list.split(',').map(str::trim));
+            let is_plain = !["\"", "//", "/*"].iter().any(|mark| list.contains(mark));
+            if levels.len() == count && is_plain && !levels.contains(&"") {
+                self.rest = rest;
+                return Ok(levels);
+            }
+        }
+        self.words_until(end)
     }
 
     pub fn unexpected(&self, token: &str, expected: &str) -> BifProblem {

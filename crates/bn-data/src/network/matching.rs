@@ -6,8 +6,10 @@ use std::fmt;
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Network, NetworkFileError, NetworkProblem};
-use crate::FileError;
+use super::links::{Link, Network};
+use super::problem::{NetworkFileError, NetworkProblem};
+use super::settings::Numbers;
+use crate::file::FileError;
 use crate::names::{Index, count, fold, list};
 
 /// For a name in the file, the variables that it stands for, as names or `*` patterns.
@@ -31,7 +33,10 @@ pub struct Matched {
     pub edges: Vec<WeightedEdge>,
     /// Whether the file gives weights.
     pub weighted: bool,
-    /// What the file's scores were divided by, if they were too large to be weights.
+    /// What the file's numbers were taken to mean. Runs stored by version 0.1 do not say.
+    #[serde(default)]
+    pub numbers: Option<Numbers>,
+    /// What version 0.1 divided large scores by, in a run that it stored.
     pub divisor: Option<f64>,
     /// The edges that the file lists.
     pub listed: usize,
@@ -92,12 +97,16 @@ impl Network {
             }
         }
         if matched == 0 {
-            let file_names = list(self.nodes.keys().collect::<BTreeSet<_>>());
             return Err(NetworkProblem::NoMatch {
                 edges: self.links.len(),
-                file_names,
-                variables: list(names),
+                file_names: self.names(),
+                variables: names.to_vec(),
             });
+        }
+        if let Some(line) = self.possible_header
+            && self.starts_with_a_header(&variables, matched)
+        {
+            return Err(NetworkProblem::UnknownLayout { line });
         }
         let named: BTreeSet<_> = variables.iter().flatten().collect();
         let absent = (0..names.len()).filter(|variable| !named.contains(variable));
@@ -108,12 +117,24 @@ impl Network {
         };
         Ok(Matched {
             edges: weights.into_iter().map(edge).collect(),
-            weighted: self.weighted,
-            divisor: self.divisor,
+            weighted: !matches!(self.numbers, Numbers::Ignore | Numbers::Presence | Numbers::Sign),
+            numbers: Some(self.numbers),
+            divisor: None,
             listed: self.links.len(),
             matched,
             absent_variables: absent.map(|variable| names[variable].clone()).collect(),
         })
+    }
+
+    /// Whether the first edge joins two names that are no variables and never recur, while most
+    /// edges match. Its words may then say that the others point backwards.
+    fn starts_with_a_header(&self, variables: &[Vec<usize>], matched: usize) -> bool {
+        let [first, others @ ..] = &self.links[..] else { return false };
+        let is_stranger = |node: u32| {
+            let has_it = |link: &Link| link.from == node || link.to == node;
+            variables[node as usize].is_empty() && !others.iter().any(has_it)
+        };
+        is_stranger(first.from) && is_stranger(first.to) && 2 * matched > others.len()
     }
 
     fn variables_by_node(

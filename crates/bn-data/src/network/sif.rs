@@ -1,6 +1,9 @@
 //! The simple interaction format: a source, a relation and any number of targets on each line.
 
-use super::{Layout, Network, NetworkProblem, Row, edge_list};
+use super::edge_list;
+use super::layout::{Evidence, Layout, Row};
+use super::links::Network;
+use super::problem::NetworkProblem;
 use crate::number::Notation;
 
 /// Relations without a direction, from Cytoscape and Pathway Commons.
@@ -66,17 +69,29 @@ impl Sif {
 
 impl Layout for Sif {
     fn read(&mut self, (line, cells): &Row, network: &mut Network) -> Result<(), NetworkProblem> {
-        let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
-        match &cells[..filled] {
-            _ if self.header == Some(*line) => Ok(()),
-            [] | [_] => Ok(()),
-            [source, relation, targets @ ..] if !source.is_empty() && !targets.is_empty() => {
-                targets.iter().try_for_each(|target| {
-                    let [from, to] = oriented(source, relation, target);
-                    network.add(from, to, 1.0, is_undirected(relation))
-                })
-            }
-            _ => Err(NetworkProblem::Incomplete(*line)),
+        let line = *line;
+        let mut words = Vec::from_iter(cells.iter().map(String::as_str).filter(|c| !c.is_empty()));
+        // Among tabs, Cytoscape lets a name hold spaces, but CellNOptR splits at both.
+        let spaced = Vec::from_iter(words.iter().flat_map(|cell| cell.split_whitespace()));
+        if words.len() < 3 && spaced.get(1).is_some_and(|word| is_relation(word)) {
+            words = spaced;
         }
+        match words[..] {
+            _ if self.header == Some(line) => {}
+            [] => {}
+            [lone] => _ = network.node(lone),
+            [_, _] => return Err(NetworkProblem::Incomplete { line }),
+            [source, relation, ref targets @ ..] => {
+                for target in targets {
+                    let ends = oriented(source, relation, target);
+                    network.add(line, ends, 1.0, is_undirected(relation))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&self, _: &mut Network) -> Result<Evidence, NetworkProblem> {
+        Ok(Evidence::NoNumbers)
     }
 }

@@ -6,7 +6,7 @@ use super::description::{Dataset, Description, Variable};
 use super::problem::TableProblem;
 use super::setting_values::Kind;
 use super::settings::DataSettings;
-use super::{gaps, redundancy};
+use super::{artefacts, gaps, redundancy};
 use crate::names::list;
 use crate::place::Places;
 
@@ -45,6 +45,9 @@ pub(super) fn dataset(
     description.missing_cells = gaps.iter().map(Vec::len).sum();
     description.warnings.extend(gaps::never_together(&columns, &gaps));
     description.warnings.extend(redundancy::warnings(&columns, &gaps));
+    // Counts and shared baselines repeat rows on purpose.
+    let are_samples = settings.counts.is_none() && transitions.is_none();
+    description.warnings.extend(artefacts::warnings(&columns, are_samples));
     let mut table = Table::new(columns)?;
     if let Some(transitions) = transitions {
         table = table.with_transitions(transitions)?;

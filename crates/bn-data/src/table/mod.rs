@@ -1,6 +1,7 @@
 //! From a user's table to typed columns. `files` and `memory` fill a sheet, and `prepare` does the
 //! rest.
 
+mod artefacts;
 mod cells;
 mod chooser;
 mod counts;

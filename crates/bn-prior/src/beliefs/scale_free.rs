@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use bn_graph::{Dag, Edge};
+use bn_graph::{Dag, Edge, Node};
 
 use crate::Concordance;
 use crate::concordance::counters_for;
@@ -57,6 +57,33 @@ impl Concordance for ScaleFree {
         }
         let spread = (n * xx - x * x) * (n * yy - y * y);
         if spread > 0.0 { (x * y - n * xy) / spread.sqrt() } else { 0.0 }
+    }
+}
+
+/// [`ScaleFree`] without the edges that leave these nodes.
+pub(super) struct AmongOthers(pub Vec<Node>);
+
+impl Concordance for AmongOthers {
+    fn value(&self, graph: &Dag) -> f64 {
+        self.value_from(graph, &counters_for(self, graph))
+    }
+
+    fn ceiling(&self) -> f64 {
+        ScaleFree.ceiling()
+    }
+
+    fn counters(&self, nodes: usize) -> Vec<i32> {
+        ScaleFree.counters(nodes)
+    }
+
+    fn count(&self, counters: &mut [i32], edge: Edge, step: i32) {
+        if !self.0.contains(&edge.from) {
+            ScaleFree.count(counters, edge, step);
+        }
+    }
+
+    fn value_from(&self, graph: &Dag, counters: &[i32]) -> f64 {
+        ScaleFree.value_from(graph, counters)
     }
 }
 

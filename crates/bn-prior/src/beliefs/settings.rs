@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use bn_graph::{Edge, Feature, Timing, Variables};
+use bn_graph::{Edge, Feature, Node, Timing, Variables};
 use serde::{Deserialize, Serialize};
 
+use super::scale_free::AmongOthers;
 use super::{ClassLinks, EdgeWeights, InDegree, ScaleFree, Strength};
 use crate::patterns::Patterns;
 use crate::{Belief, PriorError};
@@ -104,6 +105,18 @@ impl<File> BeliefSettings<File> {
         timing: Timing,
         file_edges: &[(Edge, f64)],
     ) -> Result<Belief, PriorError> {
+        self.build_adjusted(variables, timing, file_edges, &[])
+    }
+
+    /// [`Self::build`] where the `adjusted` nodes are parents of all others. Their edges do not
+    /// count towards degrees, nor realise a link between classes.
+    pub fn build_adjusted(
+        &self,
+        variables: &Variables,
+        timing: Timing,
+        file_edges: &[(Edge, f64)],
+        adjusted: &[Node],
+    ) -> Result<Belief, PriorError> {
         let (name, patterns) = (self.name(), Patterns { variables, timing });
         let strength = match self.strength {
             Strength::Auto => 1.0,
@@ -128,19 +141,32 @@ impl<File> BeliefSettings<File> {
                 if edges.is_empty() && file.is_none() {
                     return Err(PriorError::Empty("`edges` or `file`"));
                 }
-                let mut inside = patterns.edges(edges)?;
-                inside.extend(file_edges.iter().map(|&(edge, _)| edge));
-                inside.sort();
-                inside.dedup();
-                let sum = EdgeWeights::uniform(variables.len(), -1.0).plus(&inside, 2.0);
+                // A weight from 0 to 1 says how far inside the network an edge is.
+                let mut inside = BTreeMap::from_iter(file_edges.iter().copied());
+                inside.extend(patterns.edges(edges)?.into_iter().map(|edge| (edge, 1.0)));
+                let mut sum = EdgeWeights::uniform(variables.len(), -1.0);
+                for (edge, weight) in inside {
+                    sum = sum.plus(&[edge], 2.0 * weight.clamp(0.0, 1.0));
+                }
                 Belief::new(name, sum, strength)
             }
             BeliefKind::ClassLinks { links } => {
                 let links = links.iter().map(|link| patterns.ends(link));
-                Belief::new(name, ClassLinks(links.collect::<Result<_, _>>()?), strength)
+                let mut links = links.collect::<Result<Vec<_>, _>>()?;
+                for (starts, _) in &mut links {
+                    adjusted.iter().for_each(|&node| starts.remove(node));
+                }
+                Belief::new(name, ClassLinks(links), strength)
             }
-            BeliefKind::ScaleFree {} => Belief::new(name, ScaleFree, strength),
-            &BeliefKind::InDegree { limit } => Belief::new(name, InDegree { limit }, strength),
+            BeliefKind::ScaleFree {} if adjusted.is_empty() => {
+                Belief::new(name, ScaleFree, strength)
+            }
+            BeliefKind::ScaleFree {} => Belief::new(name, AmongOthers(adjusted.to_vec()), strength),
+            &BeliefKind::InDegree { limit } => Belief::new(
+                name,
+                InDegree { limit: limit.saturating_add(adjusted.len()) },
+                strength,
+            ),
             BeliefKind::Feature { holds } => {
                 Belief::new(name, Feature::parse(holds, variables)?, strength)
             }
