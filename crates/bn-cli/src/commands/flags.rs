@@ -19,7 +19,7 @@ pub(super) struct ModelFlags {
     /// A TOML file of settings, beliefs and queries
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// bdeu, k2, bge, regression, mixed, or none to see the prior alone [default: to suit the columns]
+    /// bdeu, k2, bge, regression, mixed, or none to see the prior alone [default: mixed]
     #[arg(long, value_name = "KIND")]
     score: Option<ScoreKind>,
     /// sparse, fair or flat [default: sparse]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bn_analysis::{Config, Model, shell_word};
 use bn_graph::quote;
+use bn_score::ScoreKind;
 
 use crate::error::Error;
 use crate::files::write_new;
@@ -26,6 +27,8 @@ impl Args {
         }
         let mut config = Config::default();
         config.data.path = Some(self.data.clone().into());
+        // Only the columns matter here, so no score is computed.
+        config.score.kind = Some(ScoreKind::NoData);
         let model = Model::load(config)?;
         let path = match self.out.parent() == Some(Path::new("")) {
             true => self.data.clone(),
@@ -63,7 +66,6 @@ fn template(model: &Model, path: &Path) -> String {
         include_str!("init.toml"),
         path = string(&path.to_string_lossy()),
         columns = String::from_iter(columns),
-        score = model.config.score.kind(),
         nodes = names.len(),
         first = string(first),
         class = class,

@@ -21,7 +21,7 @@ const MAX_CELLS: usize = 60_000_000;
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Args {
-    /// The network: an edge list, SIF, an adjacency matrix or BIF
+    /// The network: an edge list, SIF, an adjacency matrix, a Tetrad graph or BIF
     graph: PathBuf,
     /// The number of rows, or with --times of time courses
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]

@@ -9,6 +9,7 @@ mod merge;
 mod query;
 mod resume;
 mod scores;
+mod study;
 mod tools;
 
 use std::collections::BTreeMap;

@@ -10,7 +10,9 @@ use super::sheet::{Sheet, flagged};
 use crate::names::abridge;
 
 /// A row is a summary if a table of samples would hold such a match less often than this.
-const CHANCE: f64 = 0.01;
+const CHANCE: f64 = 0.002;
+/// The same for a row that follows a total, where a summary is to be expected.
+const CHANCE_BESIDE: f64 = 0.1;
 /// The most rows of statistics that stand together at one end of a table.
 const FOOTER_ROWS: usize = 6;
 /// The most groups that a total of subtotals covers, short of all.
@@ -86,8 +88,12 @@ impl Moments {
         let error = (x - statistic).abs();
         let place = last_place(x, error / (0.5 + slack)).filter(|_| self.count >= 2.0)?;
         let spread = self.variance().sqrt().max((x - self.mean()).abs());
-        // Zeros are common in any column.
-        Some(if x == 0.0 { 1.0 } else { (place.max(2.0 * error) / spread).min(1.0) })
+        // Zeros are common, and so is a copy of the only other number among them.
+        Some(if x == 0.0 || x * x == self.squares {
+            1.0
+        } else {
+            (place.max(2.0 * error) / spread).min(1.0)
+        })
     }
 
     fn chance_as_sum(self, x: f64) -> Option<f64> {
@@ -234,7 +240,7 @@ impl Search<'_> {
             });
             let Some(&(start, _)) = found else { continue };
             let beside = self.statistics(&order[at + 1..], &self.samples(&order[start..at]));
-            let end = at + 1 + beside.iter().take_while(|&&chance| chance < 10.0 * CHANCE).count();
+            let end = at + 1 + beside.iter().take_while(|&&chance| chance < CHANCE_BESIDE).count();
             order[at..end].iter().for_each(|&row| self.is_summary[row] = true);
             groups.push((end, (0..self.columns.len()).map(|c| before(self, c, at)).collect()));
         }

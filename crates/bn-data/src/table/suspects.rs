@@ -71,7 +71,7 @@ fn is_code(number: f64) -> bool {
 }
 
 /// The entry of a number far outside the rest. A usual code need not be as far out as another,
-/// nor recur if it is a long one. Zero is a measurement, however far out.
+/// nor recur if it is a long one. 0, 1 and fractions are measurements, however far out.
 fn far_number(cells: &Cells, real: &[String]) -> Option<usize> {
     let range = |keep: &dyn Fn(f64) -> bool| {
         let widen = |(low, high): (f64, f64), x: f64| (low.min(x), high.max(x));
@@ -92,6 +92,7 @@ fn far_number(cells: &Cells, real: &[String]) -> Option<usize> {
                 (ranges_away > 2.0 || (value < 0.0 && low >= 0.0))
                     && (value.abs() > 99.0 || recurs())
             }
+            false if value.fract() != 0.0 || value == 1.0 => false,
             false => ranges_away > 10.0 && recurs() && distinct_numbers(cells).len() > 10,
         }
     };

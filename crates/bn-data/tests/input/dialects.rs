@@ -81,6 +81,13 @@ fn broken_rows_are_placed() {
 }
 
 #[test]
+fn an_endless_line_is_refused() {
+    let mut gzip = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(&vec![b'1'; 1_000_000]).unwrap();
+    refuses(gzip.finish().unwrap().repeat(101), "", "a line is longer than the limit");
+}
+
+#[test]
 fn a_wide_matrix_gets_advice_and_works_with_columns() {
     let genes: Vec<_> = (0..20_000).map(|gene| format!("G{gene}")).collect();
     let wide = lines(&genes.join(","), 3, |row| vec![format!("{row}.5"); 20_000].join(","));

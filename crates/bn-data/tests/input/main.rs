@@ -1,9 +1,12 @@
 //! Users' files, read through the library. All data here is made up.
 
+mod cases;
 mod dialects;
+mod files;
 mod formats;
 mod gaps;
 mod memory;
+mod network_cases;
 mod networks;
 mod no_panic;
 mod situations;

@@ -11,15 +11,15 @@ pub fn matched(suffix: &str, content: impl AsRef<[u8]>, name_map: &str) -> Resul
         .map_err(|error| error.to_string())
 }
 
-fn edges(matched: &Matched) -> String {
-    let edges =
-        matched.edges.iter().map(|edge| format!("{}>{} {}", edge.from, edge.to, edge.weight));
+pub fn edges(matched: &Matched) -> String {
+    let rounded = |weight: f64| (weight * 1e3).round() / 1e3;
+    let edges = matched.edges.iter().map(|e| format!("{}>{} {}", e.from, e.to, rounded(e.weight)));
     edges.collect::<Vec<_>>().join(", ")
 }
 
 #[test]
 fn each_format_gives_its_edges() {
-    let (chain, weighted) = ("RAF>MEK 1, MEK>ERK1 1", "RAF>MEK 2.5, MEK>ERK1 -1");
+    let chain = "RAF>MEK 1, MEK>ERK1 1";
     let cases = [
         (".csv", "RAF,MEK\nMEK,ERK1\n", chain),
         (".csv", "My network\n\nto,from\nMEK,RAF\nERK1,MEK\n", chain),
@@ -27,17 +27,11 @@ fn each_format_gives_its_edges() {
         (".tsv", "source\tinteraction\ttarget\nRAF\t1\tMEK\nMEK\t-1\tERK1\n", chain),
         (".txt", "raf 1 mek\nmek -1 erk1\n", chain),
         (".sif", "RAF binds MEK JNK\nlonely\nMEK pd ERK1\n", chain),
-        (".csv", "RAF,MEK,ERK1\n0,1,0\n0,0,-1\n0,0,0\n", chain),
-        (".csv", ",RAF,MEK,ERK1\nMEK,0,0,-1\nRAF,0,2.5,0\nERK1,0,0,0\n", weighted),
-        (".txt", "RAF MEK ERK1\nRAF 0 2.5 0\nMEK 0 0 -1\nERK1 0 0 0\n", weighted),
-        (".csv", "a;b;w\nRAF;MEK;2,5\nMEK;ERK1;-1\n", weighted),
-        (".csv", "RAF,MEK,2.5\nMEK,ERK1,-1\nRAF,MEK,1\n", weighted),
+        (".csv", "RAF,MEK,ERK1\n0,1,0\n0,0,1\n0,0,0\n", chain),
         (".csv", "Substrate,Kinase,pmid\nMEK,RAF,123\nERK1,MEK,456\n", chain),
         (".csv", "Target gene,Transcription factor\nMEK,RAF\nERK1,MEK\n", chain),
         (".sif", "MEK <- RAF\nMEK -> ERK1\n", chain),
         (".sif", "RAF -- MEK\n", "RAF>MEK 1, MEK>RAF 1"),
-        (".csv", "from,to,score\nRAF,MEK,800\nMEK,ERK1,200\n", "RAF>MEK 1, MEK>ERK1 0.25"),
-        (".csv", "from,to,weight\nRAF,MEK,20\n", "RAF>MEK 20"),
         (".csv", "from,to\nMEK,MEK\n", "MEK>MEK 1"),
         (".sif", "RAF\tpp\tMEK\n", "RAF>MEK 1, MEK>RAF 1"),
         (".tsv", "#node1\tnode2\tcombined_score\nRAF\tMEK\t0.9\n", "RAF>MEK 0.9, MEK>RAF 0.9"),
@@ -54,6 +48,22 @@ fn each_format_gives_its_edges() {
             Ok(expected),
             "{content}"
         );
+    }
+}
+
+#[test]
+fn declared_weights_are_taken_as_they_are() {
+    for content in [
+        ",RAF,MEK,ERK1\nMEK,0,0,-1\nRAF,0,25.5,0\nERK1,0,0,0\n",
+        "RAF MEK ERK1\nRAF 0 25.5 0\nMEK 0 0 -1\nERK1 0 0 0\n",
+        "a;b;w\nRAF;MEK;25,5\nMEK;ERK1;-1\n",
+        "RAF,MEK,25.5\nMEK,ERK1,-1\nRAF,MEK,1\n",
+    ] {
+        mentions(matched(".csv", content, "").unwrap_err(), "from -1.0 to 25.5");
+        let settings = toml::from_str("numbers = 'weight'").unwrap();
+        let network = read_network(file(".csv", content).path(), &settings).unwrap();
+        let found = network.matched(&["RAF", "MEK", "ERK1"].map(String::from), &Default::default());
+        assert_eq!(edges(&found.unwrap()), "RAF>MEK 25.5, MEK>ERK1 -1", "{content}");
     }
 }
 

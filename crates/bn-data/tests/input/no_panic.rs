@@ -63,6 +63,9 @@ fn tables() {
         "label_fields = '{x}-{y}'\ntime = 'y'\nexclude_rows = ['c*']",
         "floor_zeros = true\nlog = true\nmedian_split = true\nwhere = { t = [1, 2] }",
         "levels = { s = ['x', 'y'] }\ncontinuous = ['t']\nskip_lines = [1]",
+        "counts = 't'\nmissing_cells = 'drop'\nheader_row = [1, 2]",
+        "time = 't'\nseries = ['s']\nshared_baseline = ['s']\nmax_step = 1\nmax_missing = 1",
+        "file_column = 'f'\ninterventions = 'f'\ntargets = { '*' = ['a'] }",
         "categorical = ['*']\nmissing = [1]\ndecimal = ','",
     ];
     let samples: [&[u8]; 4] = [
@@ -76,7 +79,11 @@ fn tables() {
 
 #[test]
 fn prior_networks() {
-    let samples: [&[u8]; 4] = [
+    let samples: [&[u8]; 8] = [
+        b"Graph Nodes:\nRAF;MEK\nGraph Edges:\n1. RAF --> MEK\n",
+        b"EdgeScore\nRAF (1) MEK = 0.5\n",
+        b"RAF 1 and1\nand1 1 MEK\n",
+        b"source,target,is_directed,consensus_direction\nCOMPLEX:RAF_MEK,ERK1,1,0\n",
         b"from,to,weight\nRAF,MEK,1.5\nMEK,ERK1,2\n",
         b",RAF,MEK\nRAF,0,1\nMEK,1,0\n",
         b"RAF,MEK\n0,1\n1,0\n",
