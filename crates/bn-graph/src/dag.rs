@@ -2,48 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{MAX_NODES, Move, Node, NodeSet, PackedDag, ParentSet};
-
-/// A directed edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Edge {
-    /// The parent.
-    pub from: Node,
-    /// The child.
-    pub to: Node,
-}
-
-impl Edge {
-    /// The edge `from -> to`.
-    pub const fn new(from: Node, to: Node) -> Self {
-        Self { from, to }
-    }
-
-    /// The edge in the other direction.
-    pub const fn reversed(self) -> Self {
-        Self::new(self.to, self.from)
-    }
-}
-
-/// What the edges of a graph join.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-pub enum Timing {
-    /// Variables in one row of data.
-    #[default]
-    Static,
-    /// A variable at one time point and a variable at the next. Unrolled over time such a graph
-    /// has no cycle, so every edge is allowed, `A -> A` included.
-    Dynamic,
-}
-
-impl Timing {
-    /// Whether `edge` can exist at all.
-    pub fn admits(self, edge: Edge) -> bool {
-        self == Self::Dynamic || edge.from != edge.to
-    }
-}
+use crate::{Edge, MAX_NODES, Move, Node, NodeSet, ParentSet, Timing};
 
 /// Why a graph refused an edit. The graph is unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,7 +26,7 @@ pub enum EditError {
 /// An edge that follows the current topological order is checked in constant time. Any other
 /// costs one sweep over the nodes between its ends (Marchetti-Spaccamela, Nanni and Rohnert 1996).
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "PackedDag", try_from = "PackedDag")]
+#[serde(into = "crate::PackedDag", try_from = "crate::PackedDag")]
 pub struct Dag {
     timing: Timing,
     parents: Vec<ParentSet>,

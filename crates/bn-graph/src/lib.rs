@@ -16,6 +16,7 @@
 //! ```
 
 mod dag;
+mod edge;
 mod enumerate;
 mod equivalence;
 mod feature;
@@ -27,11 +28,12 @@ mod roc;
 mod spreadsheet;
 mod variables;
 
-pub use dag::{Dag, Edge, EditError, Timing};
+pub use dag::{Dag, EditError};
+pub use edge::{Edge, Move, Timing};
 pub use enumerate::{count_dags, for_each_dag};
 pub use equivalence::{Cpdag, Interventions, hamming_distance};
 pub use feature::{Case, ExpressionError, Feature, MAX_NESTING, parse_edge_pattern, quote};
-pub use moves::{Move, Neighbourhood};
+pub use moves::Neighbourhood;
 pub use node_set::NodeSet;
 pub use packed::PackedDag;
 pub use parent_set::ParentSet;

@@ -1,28 +1,6 @@
-//! Single-edge moves and the neighbourhood that they span.
+//! The neighbourhood that single-edge moves span.
 
-use crate::{Dag, Edge, Node, Timing};
-
-/// A change to one edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Move {
-    /// Adds the edge.
-    Add(Edge),
-    /// Deletes the edge.
-    Delete(Edge),
-    /// Replaces the edge by its reverse.
-    Reverse(Edge),
-}
-
-impl Move {
-    /// The move that undoes this one.
-    pub fn inverse(self) -> Self {
-        match self {
-            Self::Add(edge) => Self::Delete(edge),
-            Self::Delete(edge) => Self::Add(edge),
-            Self::Reverse(edge) => Self::Reverse(edge.reversed()),
-        }
-    }
-}
+use crate::{Dag, Edge, Move, Node, Timing};
 
 /// Every graph one move from a given graph, with constant-time membership.
 ///

@@ -41,7 +41,7 @@ const fn network(
     Family { name, rows: NETWORK_ROWS, nodes: 10, kind: Kind::Network(table) }
 }
 
-pub const FAMILIES: [Family; 25] = [
+pub const FAMILIES: [Family; 26] = [
     noise("Normal", 10, |_, rows, rng| numbers(rows, || normal(rng))),
     noise("Log-normal", 10, |_, rows, rng| numbers(rows, || (1.5 * normal(rng)).exp())),
     noise("Heavy tails", 10, |_, rows, rng| {
@@ -53,6 +53,7 @@ pub const FAMILIES: [Family; 25] = [
     noise("70% zeros", 10, |_, rows, rng| mostly_zeros(0.7, rows, rng)),
     noise("95% zeros", 10, |_, rows, rng| mostly_zeros(0.95, rows, rng)),
     noise("5 coins", 5, |_, rows, rng| categories(&[1.0; 2], rows, rng)),
+    noise("10 coins", 10, |_, rows, rng| categories(&[1.0; 2], rows, rng)),
     noise("Rare events", 10, |_, rows, rng| categories(&[19.0, 1.0], rows, rng)),
     noise("8 of seven levels", 8, |_, rows, rng| categories(&[1.0; 7], rows, rng)),
     noise("5 of twelve levels", 5, |_, rows, rng| categories(&[1.0; 12], rows, rng)),

@@ -1,11 +1,13 @@
 //! Yes-or-no properties of a graph, and the language in which users write them.
 
 mod cases;
+mod error;
 mod parser;
 mod tokens;
 
 pub use cases::Case;
-pub use parser::{ExpressionError, MAX_NESTING, parse_edge_pattern};
+pub use error::{ExpressionError, MAX_NESTING};
+pub use parser::parse_edge_pattern;
 pub use tokens::quote;
 
 use crate::{Dag, NodeSet, Variables};

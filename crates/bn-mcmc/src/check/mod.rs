@@ -7,38 +7,21 @@
 mod edges;
 mod family;
 mod ladder;
+mod measured;
 mod strength;
 
 use std::f64::consts::LN_2;
-use std::ops::Sub;
 use std::time::Instant;
 
 use bn_graph::{Edge, Feature};
 use bn_prior::Prior;
 pub use edges::{BeliefOnly, Overruled};
 use family::{Budget, Family};
+pub use measured::Measured;
 use serde::{Deserialize, Serialize};
 pub use strength::{MAX_AUTO_STRENGTH, Search, SweepPoint};
 
 use crate::{EdgeProbabilities, Error, Method, Posterior, Progress, SamplerSettings, Stop, Target};
-
-/// A number and its Monte Carlo standard error, which is 0 where it is exact.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Measured {
-    /// The number.
-    pub value: f64,
-    /// Its standard error.
-    pub mcse: f64,
-}
-
-/// The difference of two independent estimates.
-impl Sub for Measured {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self { value: self.value - other.value, mcse: self.mcse.hypot(other.mcse) }
-    }
-}
 
 /// How one belief fared.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -17,9 +17,9 @@ const SIZES: [f64; 6] = [1.0, 4.0, 16.0, 64.0, 256.0, 1024.0];
 /// The statistic's prior is fitted to each set, as the shrinkage 1/(1 + g) of a g-prior. A prior that
 /// shrinks more than this could not be told from independence.
 const MOST_SHRINKAGE: f64 = 1.0 / 3.0;
-/// The evidence pays this power of the shrinkage for the fit. It leaves the smallest tables with
-/// a prior worth one row.
-const RELUCTANCE: f64 = 1.0;
+/// The evidence pays this power of the shrinkage for the fit, for each member after the first. Paid
+/// once, it would cancel between a family and its parents, and large families would come cheap.
+const RELUCTANCE: f64 = 0.5;
 
 /// Each variable on its own, on some rows.
 pub(crate) struct Margins {
@@ -110,11 +110,12 @@ impl Margins {
         let half_statistic = (n_log_n + self.offsets[1] - members.log_likelihood).max(1e-9);
         let half_freedom = ((members.cells - 1.0 - members.parameters) / 2.0).min(1e100);
         let (least, log_least) = self.least_shrinkage;
+        let reluctance = RELUCTANCE * (members.count - 1) as f64;
         let shrinkage =
-            ((half_freedom - RELUCTANCE) / half_statistic).min(MOST_SHRINKAGE).max(least);
+            ((half_freedom - reluctance) / half_statistic).min(MOST_SHRINKAGE).max(least);
         let log_shrinkage = shrinkage.ln();
         let by_statistic = (1.0 - shrinkage) * half_statistic + half_freedom * log_shrinkage
-            - RELUCTANCE * (log_shrinkage - log_least);
+            - reluctance * (log_shrinkage - log_least);
         by_bdeu.max(by_statistic)
     }
 
