@@ -6,8 +6,9 @@ use bn_analysis::{Config, Control, Run, shell_word};
 use bn_mcmc::SamplerSettings;
 use bn_prior::Base;
 use bn_score::ScoreKind;
-use serde::Deserialize;
-use serde::de::{IntoDeserializer, value};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use schemars::{JsonSchema, schema_for};
+use serde::de::DeserializeOwned;
 
 use crate::error::Error;
 
@@ -19,19 +20,27 @@ pub(super) struct ModelFlags {
     /// A TOML file of settings, beliefs and queries
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// bdeu, k2, bge, regression, mixed, or none to see the prior alone [default: mixed]
-    #[arg(long, value_name = "KIND")]
+    /// The marginal likelihood; none shows the prior alone [default: mixed]
+    #[arg(long, value_name = "KIND", value_parser = one_of::<ScoreKind>())]
     score: Option<ScoreKind>,
-    /// sparse, fair or flat [default: sparse]
-    #[arg(long, value_name = "BASE", value_parser = base)]
+    /// The prior before any belief [default: sparse]
+    #[arg(long, value_name = "BASE", value_parser = one_of::<Base>())]
     base_prior: Option<Base>,
     /// A hard limit on each variable's parents [default: none]
     #[arg(long, value_name = "K")]
     max_parents: Option<usize>,
 }
 
-fn base(name: &str) -> Result<Base, value::Error> {
-    Base::deserialize(name.into_deserializer())
+/// The choices that the config takes for a setting, so that help and completions offer them.
+pub(super) fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: JsonSchema + DeserializeOwned + Clone + Send + Sync + 'static,
+{
+    let schema = schema_for!(T);
+    let choices = schema.as_value()["oneOf"].as_array().into_iter().flatten();
+    let names =
+        Vec::from_iter(choices.filter_map(|choice| Some(choice["const"].as_str()?.to_owned())));
+    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
 }
 
 impl ModelFlags {

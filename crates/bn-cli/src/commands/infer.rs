@@ -3,7 +3,7 @@
 use bn_analysis::{Control, Model, Run};
 use bn_mcmc::Method;
 
-use super::flags::{LimitFlags, ModelFlags, OutFlags};
+use super::flags::{LimitFlags, ModelFlags, OutFlags, one_of};
 use crate::error::Error;
 use crate::terminal::{Status, conclude, say};
 use crate::watch::watched;
@@ -12,8 +12,8 @@ use crate::watch::watched;
 pub struct Args {
     #[command(flatten)]
     model: ModelFlags,
-    /// auto, exact, gibbs or mc3 [default: auto]
-    #[arg(long)]
+    /// How to compute the posterior [default: auto]
+    #[arg(long, value_parser = one_of::<Method>())]
     method: Option<Method>,
     /// Fixes every random choice [default: 1]
     #[arg(long, value_name = "N")]

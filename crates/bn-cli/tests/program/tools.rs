@@ -98,3 +98,9 @@ fn classes_forgive_a_direction_that_data_cannot_tell() {
     bench.write("g.csv", format!("{TRUTH}D,A\n"));
     assert_mentions(&bench.run("compare run g.csv", 0), &["undefined"]);
 }
+
+#[test]
+fn completions_offer_the_choices_of_a_setting() {
+    let script = Bench::new().run("completions bash", 0);
+    assert_mentions(&script, &["bdeu k2 bge regression mixed none", "auto exact gibbs mc3"]);
+}

@@ -3,7 +3,7 @@
 //! The rule looks at each column's span, from its least value to its greatest, and never at the
 //! number of rows. Columns of like span are decided together, so that counts of one kind agree.
 
-use super::Kind;
+use super::setting_values::Kind;
 
 /// Columns are of like span until the next wider one is more than this many times as wide.
 const LIKE: f64 = 2.0;
@@ -15,8 +15,6 @@ const WIDEST: f64 = 24.0;
 
 /// A column of numbers whose kind the config does not give.
 pub(super) struct Numbers {
-    #[allow(dead_code)]
-    pub rows: usize,
     /// Its different values, ascending, if they are whole and few enough to be levels.
     pub codes: Option<Vec<f64>>,
 }
@@ -80,7 +78,7 @@ mod tests {
             (&[3, 3, 3, 3, 6, 12, 20, 35], "mmmmmmmm"),
             (&[1, 5], "cm"),
         ] {
-            let column = |&span: &i32| Numbers { rows: 0, codes: Some(vec![1.0, f64::from(span)]) };
+            let column = |&span: &i32| Numbers { codes: Some(vec![1.0, f64::from(span)]) };
             let kinds = kinds(&Vec::from_iter(spans.iter().map(column)), &[]);
             let letter = |kind| if kind == Kind::Categorical { 'c' } else { 'm' };
             assert_eq!(String::from_iter(kinds.into_iter().map(letter)), expected, "{spans:?}");

@@ -51,10 +51,7 @@ fn settle_numbers(
     let numbers = |&at: &usize| {
         let cells = &columns[at].cells;
         let codes = cells.is_whole().then(|| levels::distinct_numbers(cells));
-        integers::Numbers {
-            rows: cells.count(|meaning| meaning != Meaning::Missing),
-            codes: codes.filter(|codes| (1..=MAX_LEVELS).contains(&codes.len())),
-        }
+        integers::Numbers { codes: codes.filter(|codes| (1..=MAX_LEVELS).contains(&codes.len())) }
     };
     let numbers = Vec::from_iter(open.iter().map(numbers));
     let settled = columns.iter().filter(|c| levels::varies(&c.cells)).filter_map(|c| c.kind);
