@@ -64,7 +64,7 @@ fn the_exact_method_says_why_it_cannot() {
 fn a_constant_column_stays_in_the_outputs_and_changes_nothing() {
     let bench = Bench::new();
     bench.run("infer t.csv --out plain", 0);
-    let cell = |row: usize| if row == 0 { "K" } else { ["7", "NA", ""][row % 3] };
+    let cell = |row: usize| if row == 0 { "K" } else { ["7", "NA", "7", "", "7"][row % 5] };
     let table = bench.text("t.csv");
     let lines = table.lines().enumerate().map(|(row, line)| format!("{},{line}\n", cell(row)));
     bench.write("k.csv", String::from_iter(lines));

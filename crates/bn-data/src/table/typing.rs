@@ -2,7 +2,6 @@
 
 use bn_score::{Column, MAX_LEVELS, Values};
 
-use super::cells::Meaning;
 use super::description::Description;
 use super::problem::TableProblem;
 use super::setting_values::Kind;
