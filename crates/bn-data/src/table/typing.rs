@@ -2,7 +2,6 @@
 
 use bn_score::{Column, MAX_LEVELS, Values};
 
-use super::cells::Meaning;
 use super::description::Description;
 use super::problem::TableProblem;
 use super::setting_values::Kind;
@@ -51,10 +50,7 @@ fn settle_numbers(
     let numbers = |&at: &usize| {
         let cells = &columns[at].cells;
         let codes = cells.is_whole().then(|| levels::distinct_numbers(cells));
-        integers::Numbers {
-            rows: cells.count(|meaning| meaning != Meaning::Missing),
-            codes: codes.filter(|codes| (1..=MAX_LEVELS).contains(&codes.len())),
-        }
+        integers::Numbers { codes: codes.filter(|codes| (1..=MAX_LEVELS).contains(&codes.len())) }
     };
     let numbers = Vec::from_iter(open.iter().map(numbers));
     let settled = columns.iter().filter(|c| levels::varies(&c.cells)).filter_map(|c| c.kind);
