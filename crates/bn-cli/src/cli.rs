@@ -1,7 +1,7 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::io;
-use std::process::ExitCode;
 
 use bn_analysis::{Config, Control};
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
@@ -57,16 +57,16 @@ enum Command {
     Completions { shell: Shell },
 }
 
-/// Runs the command in the process's arguments.
-pub fn main() -> ExitCode {
+/// Runs a command line and returns its exit status. It takes over the process: call it only once.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let clock = Control::new();
-    ExitCode::from(match Cli::parse().run(clock) {
+    match Cli::parse_from(arguments).run(clock) {
         Ok(status) => status as u8,
         Err(error) => {
             warn(format_args!("error: {error}"));
             error.exit_status()
         }
-    })
+    }
 }
 
 impl Cli {

@@ -1,12 +1,5 @@
-//! The `bn` program: flags, signals and what the terminal says. `bn_analysis` does the work.
-
-mod cli;
-mod commands;
-mod error;
-mod files;
-mod terminal;
-mod watch;
+//! The `bn` program.
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    bn_cli::main(std::env::args_os()).into()
 }

@@ -91,7 +91,7 @@ impl Findings<'_> {
         folder.write("draws.csv.gz", |file| self.write_draws(file))
     }
 
-    fn write_queries(&self, file: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_queries(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut csv = CsvWriter::new(file);
         csv.row(QUERY_HEADER.split(','))?;
         for (name, expression, estimate) in self.queries() {
@@ -103,7 +103,11 @@ impl Findings<'_> {
     }
 
     /// One row for each edge of each graph, and one without an edge for an empty graph.
-    fn write_graphs(&self, file: &mut dyn Write, graphs: &[ProbableGraph]) -> io::Result<()> {
+    pub(super) fn write_graphs(
+        &self,
+        file: &mut dyn Write,
+        graphs: &[ProbableGraph],
+    ) -> io::Result<()> {
         let mut csv = CsvWriter::new(file);
         csv.row(["rank", "probability", "log_score", "from", "to"])?;
         for (graph, rank) in graphs.iter().zip(1..) {
@@ -118,7 +122,7 @@ impl Findings<'_> {
         csv.finish()
     }
 
-    fn write_traces(&self, file: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_traces(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut text = b"chain,draw,log_score,edges\n".to_vec();
         for (chain, number, draw) in self.numbered_draws(1) {
             let edges = draw.graph.edges().len();
@@ -128,7 +132,7 @@ impl Findings<'_> {
     }
 
     /// In the same long form as the graphs.
-    fn write_draws(&self, file: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_draws(&self, file: &mut dyn Write) -> io::Result<()> {
         let draws = || self.posterior.draws.iter();
         let edges: usize = draws().map(|draw| draw.graph.edges().len()).sum();
         let stride = draws().count().div_ceil(MOST_EXPORTED_DRAWS);

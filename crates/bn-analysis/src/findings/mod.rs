@@ -3,6 +3,7 @@
 mod beliefs;
 mod context;
 mod files;
+mod in_memory;
 mod page;
 mod reliability;
 mod summary;

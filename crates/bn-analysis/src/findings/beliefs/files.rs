@@ -25,7 +25,7 @@ impl Findings<'_> {
         Ok(())
     }
 
-    fn write_beliefs(&self, file: &mut dyn Write) -> io::Result<()> {
+    pub(in crate::findings) fn write_beliefs(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut csv = CsvWriter::new(file);
         let header = "name,strength,log_bayes_factor,mcse,prior_concordance,prior_mcse,\
                       posterior_concordance,posterior_mcse,reading,converged";
@@ -41,7 +41,7 @@ impl Findings<'_> {
         csv.finish()
     }
 
-    fn write_flags(&self, file: &mut dyn Write) -> io::Result<()> {
+    pub(in crate::findings) fn write_flags(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut csv = CsvWriter::new(file);
         let header = "from,to,finding,belief,prior,probability,without_beliefs,without_this_belief";
         csv.row(header.split(','))?;
@@ -66,7 +66,7 @@ impl Findings<'_> {
         csv.finish()
     }
 
-    fn write_sweeps(&self, file: &mut dyn Write) -> io::Result<()> {
+    pub(in crate::findings) fn write_sweeps(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut csv = CsvWriter::new(file);
         csv.row(["belief", "strength", "kind", "name", "value", "mcse"])?;
         for (belief, points) in self.sweeps() {
@@ -86,7 +86,7 @@ impl Findings<'_> {
         csv.finish()
     }
 
-    fn write_shuffled(&self, file: &mut dyn Write) -> io::Result<()> {
+    pub(in crate::findings) fn write_shuffled(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut csv = CsvWriter::new(file);
         csv.row(["shuffle", "expected_edges", "links"])?;
         for (count, shuffle) in self.shuffled().iter().zip(1..) {
