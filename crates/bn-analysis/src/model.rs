@@ -42,7 +42,7 @@ impl Model {
     /// Reads the table and the networks that `config` names.
     pub fn load(config: Config) -> Result<Self, Error> {
         if let Some([path]) = config.data.path.as_ref().map(|paths| paths.as_slice())
-            && path.extension().is_some_and(|ending| ending == "jkl")
+            && path.to_string_lossy().to_lowercase().trim_end_matches(".gz").ends_with(".jkl")
         {
             let mut dataset = read_scores(path)?;
             if config.prior.base != Base::Flat {

@@ -80,6 +80,9 @@ fn swallows_rows(cells: &ByteRecord, delimiter: u8) -> bool {
 /// it from being a formula.
 pub(super) fn clean(cell: &[u8]) -> Option<&str> {
     let raw = str::from_utf8(cell).ok()?;
+    if let [b'-'..=b'z', .., b'-'..=b'z'] = cell {
+        return Some(raw);
+    }
     let text = raw.trim();
     let quoted = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
     let text = quoted.filter(|_| raw.starts_with(' ')).unwrap_or(text);

@@ -6,8 +6,8 @@ use super::layout::{Evidence, Layout, Row, letters, number, parse};
 use super::links::Network;
 use super::meaning::{all_among, names_p_values};
 use super::problem::NetworkProblem;
+use super::relations;
 use super::settings::{NetworkSettings, Numbers};
-use super::sif;
 use crate::names::Index;
 use crate::number::Notation;
 
@@ -148,7 +148,8 @@ impl<'a> EdgeList<'a> {
         let is_number = |cell: &str| notation.parse(cell).is_some();
         let is_value = |cell: &str| parse(cell, notation).is_some();
         let third_is_value = named.is_none() && mostly(2, &is_value);
-        let third_is_relation = named.is_none() && !third_is_value && mostly(2, &sif::is_relation);
+        let third_is_relation =
+            named.is_none() && !third_is_value && mostly(2, &relations::is_relation);
         if named.is_none() && !third_is_value && !third_is_relation && mostly(2, &|_| true) {
             return Err(NetworkProblem::UnknownLayout { line });
         }
@@ -211,7 +212,7 @@ impl Layout for EdgeList<'_> {
         }
         let mut value = self.numbers.map_or(Ok(1.0), |at| number(row, at, self.notation))?;
         let relation = self.relation.map_or("", cell);
-        let mut undirected = sif::is_undirected(relation);
+        let mut undirected = relations::is_undirected(relation);
         let mut is_complex = [false; 2];
         match self.source {
             Source::String => undirected = true,
@@ -229,7 +230,7 @@ impl Layout for EdgeList<'_> {
         }
         for from in members(from, is_complex[0]) {
             for to in members(to, is_complex[1]) {
-                network.add(line, sif::oriented(from, relation, to), value, undirected)?;
+                network.add(line, relations::oriented(from, relation, to), value, undirected)?;
             }
         }
         Ok(())

@@ -34,6 +34,7 @@ pub(super) fn parse(cell: &str, notation: Notation) -> Option<f64> {
     number.or_else(|| is_missing(cell).then_some(f64::NAN))
 }
 
+/// The number in a cell that must have one.
 pub(super) fn number(
     (line, cells): &Row,
     at: usize,
@@ -42,7 +43,7 @@ pub(super) fn number(
     let cell = cells.get(at).map_or("", String::as_str);
     let problem =
         || NetworkProblem::NotANumber { line: *line, column: at + 1, cell: shorten(cell) };
-    parse(cell, notation).ok_or_else(problem)
+    parse(cell, notation).filter(|number| !number.is_nan()).ok_or_else(problem)
 }
 
 /// A column's name in lower case and without punctuation.

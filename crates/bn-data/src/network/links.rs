@@ -24,7 +24,7 @@ pub struct Network {
 pub(super) struct Link {
     pub from: u32,
     pub to: u32,
-    /// The file's number until its meaning is known. NaN says nothing.
+    /// The file's number until its meaning is known.
     pub weight: f64,
     pub undirected: bool,
     pub line: u32,

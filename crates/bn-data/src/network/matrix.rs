@@ -4,7 +4,7 @@ use super::layout::{Evidence, Layout, Row, number, parse};
 use super::links::Network;
 use super::problem::NetworkProblem;
 use super::settings::{NetworkSettings, Numbers};
-use crate::number::Notation;
+use crate::number::{Notation, is_missing};
 
 /// Whether the second column holds numbers, where a list has the names of children. A list of
 /// edges between numbered nodes looks the same, but is longer than it is wide.
@@ -56,9 +56,11 @@ impl Layout for Matrix {
         let numbered = *parent == (self.rows + 1).to_string() && !self.names.contains(parent);
         let parent = self.names.get(self.rows).filter(|_| numbered).unwrap_or(parent);
         network.node(parent);
-        for (at, child) in (self.offset..).zip(&self.names) {
+        for (at, child) in
+            (self.offset..).zip(&self.names).filter(|&(at, _)| !is_missing(&cells[at]))
+        {
             let value = number(row, at, self.notation)?;
-            if !value.is_nan() && (value != 0.0 || (self.keeps_zeros && parent != child)) {
+            if value != 0.0 || (self.keeps_zeros && parent != child) {
                 network.add(line, [parent, child], value, false)?;
             }
         }

@@ -32,7 +32,6 @@ pub(super) fn weigh(
             |expected| NetworkProblem::OutOfRange { line: link.line.into(), value, expected };
         link.weight = match numbers {
             Numbers::Ignore | Numbers::Sign => 1.0,
-            _ if value.is_nan() => 0.0,
             Numbers::Presence => f64::from(value != 0.0),
             Numbers::Probability | Numbers::PValue if !(0.0..=1.0).contains(&value) => {
                 return Err(out_of_range("from 0 to 1"));
@@ -55,7 +54,7 @@ pub(super) fn weigh(
 
 /// Whether every number of the file is one of `values`.
 pub(super) fn all_among(network: &Network, values: &[f64]) -> bool {
-    network.links.iter().all(|link| link.weight.is_nan() || values.contains(&link.weight))
+    network.links.iter().all(|link| values.contains(&link.weight))
 }
 
 /// The probability of the edge less that of none, from even odds and the least Bayes factor that

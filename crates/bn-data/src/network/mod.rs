@@ -9,6 +9,7 @@ mod meaning;
 mod name_map;
 mod problem;
 mod read;
+mod relations;
 mod sentences;
 mod settings;
 mod sif;

@@ -3,8 +3,8 @@
 use super::layout::{Evidence, Layout, Row, letters, number};
 use super::links::Network;
 use super::problem::NetworkProblem;
+use super::relations;
 use super::settings::Numbers;
-use super::sif;
 use crate::number::Notation;
 
 /// The text of a line that was cut at `delimiter`.
@@ -47,7 +47,12 @@ impl Layout for Eda {
             return Err(NetworkProblem::Malformed { line, form: "A (1) B = 0.95" });
         };
         let value = number(&(line, vec![value.into()]), 0, self.notation)?;
-        network.add(line, sif::oriented(from, relation, to), value, sif::is_undirected(relation))
+        network.add(
+            line,
+            relations::oriented(from, relation, to),
+            value,
+            relations::is_undirected(relation),
+        )
     }
 
     /// CellNOpt's `EdgeScore` is a confidence from 0 to 1. Other attributes can be anything.

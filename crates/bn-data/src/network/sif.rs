@@ -4,51 +4,8 @@ use super::edge_list;
 use super::layout::{Evidence, Layout, Row};
 use super::links::Network;
 use super::problem::NetworkProblem;
+use super::relations::{is_relation, is_undirected, oriented};
 use crate::number::Notation;
-
-/// Relations without a direction, from Cytoscape and Pathway Commons.
-const UNDIRECTED: [&str; 8] = [
-    "--",
-    "<->",
-    "pp",
-    "interacts",
-    "interacts with",
-    "interacts-with",
-    "in-complex-with",
-    "neighbor-of",
-];
-const REVERSED: &str = "<-";
-const DIRECTED: [&str; 14] = [
-    REVERSED,
-    "1",
-    "-1",
-    "+1",
-    "+",
-    "-",
-    "->",
-    "-|",
-    "pd",
-    "activates",
-    "inhibits",
-    "activation",
-    "inhibition",
-    "regulates",
-];
-
-/// Whether a word says how two nodes are related.
-pub(super) fn is_relation(word: &str) -> bool {
-    let word = word.to_lowercase();
-    UNDIRECTED.contains(&&*word) || DIRECTED.contains(&&*word) || word.starts_with("controls-")
-}
-
-pub(super) fn is_undirected(relation: &str) -> bool {
-    UNDIRECTED.iter().any(|word| word.eq_ignore_ascii_case(relation))
-}
-
-/// The parent and the child of an edge as it is written.
-pub(super) fn oriented<'a>(left: &'a str, relation: &str, right: &'a str) -> [&'a str; 2] {
-    if relation == REVERSED { [right, left] } else { [left, right] }
-}
 
 pub(super) fn fits(sample: &[Row], notation: Notation) -> bool {
     let related = |(_, cells): &&Row| {

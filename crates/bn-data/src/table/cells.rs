@@ -55,6 +55,7 @@ pub(super) struct Cells {
     meanings: Vec<f64>,
     /// The entries of the first rows.
     shared: Vec<u8>,
+    /// The entries of cells of one byte, for as long as rows share entries.
     by_byte: [u8; 256],
     by_bytes: HashMap<SmallVec<[u8; 16]>, u8>,
 }
@@ -109,10 +110,9 @@ impl Cells {
     #[must_use]
     pub fn push(&mut self, cell: &[u8]) -> bool {
         if let &[byte] = cell
-            && self.is_sharing()
-            && self.by_byte[usize::from(byte)] != UNSEEN
+            && let entry @ ..UNSEEN = self.by_byte[usize::from(byte)]
         {
-            self.shared.push(self.by_byte[usize::from(byte)]);
+            self.shared.push(entry);
             return true;
         }
         self.push_word(cell)
@@ -132,8 +132,15 @@ impl Cells {
         self.add_text(text);
         match cell {
             _ if entry == UNSEEN => {}
+            _ if !self.is_sharing() => self.by_byte = [UNSEEN; 256],
             &[byte] => self.by_byte[usize::from(byte)] = entry,
-            _ => drop(self.by_bytes.insert(cell.into(), entry)),
+            _ => {
+                // A column that has come this far is likely to go on.
+                if entry == 14 {
+                    self.by_bytes.reserve(SHARED);
+                }
+                self.by_bytes.insert(SmallVec::from_slice(cell), entry);
+            }
         }
         true
     }
@@ -286,8 +293,14 @@ impl Cells {
     /// Turns one value per entry into one per row.
     pub fn spread<T: Copy>(&self, by_entry: &[T]) -> Vec<T> {
         let own = by_entry.get(SHARED..).unwrap_or_default();
-        let shared = self.shared.iter().map(|&entry| by_entry[usize::from(entry)]);
-        shared.chain(own.iter().copied()).collect()
+        let Some(&first) = by_entry.first() else { return Vec::new() };
+        // A table for every byte needs no bounds checks.
+        let mut by_byte = [first; 256];
+        by_byte.iter_mut().zip(by_entry).for_each(|(slot, &value)| *slot = value);
+        let mut by_row = Vec::with_capacity(self.rows());
+        by_row.extend(self.shared.iter().map(|&entry| by_byte[usize::from(entry)]));
+        by_row.extend_from_slice(own);
+        by_row
     }
 
     /// Each row's number, or NaN. No entry may be text.

@@ -84,7 +84,8 @@ fn seen_levels(column: &SheetColumn, description: &mut Description) -> (Vec<Stri
     (levels, by_entry)
 }
 
-/// What all spellings of one level share. Case counts only where it tells alleles apart.
+/// What all spellings of one level share. A closing full stop does not count, and case only where
+/// it tells alleles apart.
 pub(super) fn identity(level: &str) -> String {
     let letters: Vec<_> = level.bytes().filter(|byte| !b"/| ".contains(byte)).collect();
     let alleles = match letters[..] {
@@ -92,7 +93,8 @@ pub(super) fn identity(level: &str) -> String {
         [letter] => !b"ynmft".contains(&letter.to_ascii_lowercase()),
         _ => letters.chunks(2).all(|pair| matches!(pair, [a, b] if a.eq_ignore_ascii_case(b))),
     };
-    if alleles { level.to_owned() } else { fold(level) }
+    let bare = level.strip_suffix('.').filter(|bare| bare.ends_with(char::is_alphabetic));
+    if alleles { level.to_owned() } else { fold(bare.unwrap_or(level)) }
 }
 
 /// Whether the cells that are not missing have more than one value.

@@ -156,7 +156,11 @@ fn check_points(sheet: &Sheet) -> Result<(), TableProblem> {
     }
     for SheetColumn { name, cells, .. } in pointed().filter(|column| column.is_variable) {
         let whole = cells.written().filter(|cell| !cell.contains('.')).filter_map(size);
+        // A whole number of four digits shows that thousands are not grouped.
         let largest_whole = whole.fold(0.0, f64::max);
+        if largest_whole >= 1000.0 {
+            continue;
+        }
         let is_dwarfed = |cell| size(cell).is_some_and(|size| 10.0 * size < largest_whole);
         if let Some(entry) = cells.written().position(|c| c.contains('.') && is_dwarfed(c)) {
             let (place, cell) = (sheet.places.cell(cells.row_of(entry), name), cells.text(entry));

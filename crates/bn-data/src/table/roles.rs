@@ -45,7 +45,7 @@ pub(super) fn assign(
             if !settings.variables_in_rows && (is_long || labels::names_variables(name)) {
                 description.warnings.push(TURN_ROUND.into());
             }
-            "row labels".into()
+            if order > 0 && column.cells.has_gaps() { "remarks" } else { "row labels" }.into()
         } else {
             continue;
         };

@@ -87,7 +87,11 @@ impl Moments {
     fn chance(self, x: f64, statistic: f64, slack: f64) -> Option<f64> {
         let error = (x - statistic).abs();
         let place = last_place(x, error / (0.5 + slack)).filter(|_| self.count >= 2.0)?;
-        let spread = self.variance().sqrt().max((x - self.mean()).abs());
+        let (deviation, distance) = (self.variance().sqrt(), (x - self.mean()).abs());
+        // By Chebyshev's bound, few samples lie as far out as a sum of many does.
+        let as_far =
+            if self.count >= 8.0 { (deviation / distance).powi(2).clamp(1e-6, 1.0) } else { 1.0 };
+        let spread = deviation.max(distance) / as_far;
         // Zeros are common, and so is a copy of the only other number among them.
         Some(if x == 0.0 || x * x == self.squares {
             1.0
@@ -196,8 +200,9 @@ impl Search<'_> {
                 return false;
             }
         }
-        let chance = if misses == 0 { as_sums * as_means } else { as_sums };
-        matches >= 2 + misses && self.is_telling(chance)
+        // The middle of an even scale is the mean of the rest, so one mean shows nothing.
+        let chance = if misses == 0 && matches > 1 { as_sums * as_means } else { as_sums };
+        matches > 2 * misses && self.is_telling(chance)
     }
 
     /// For each of `rows`, for as long as it holds one statistic of `covered` in every column, the

@@ -35,6 +35,7 @@ pub fn write_table(table: &Table, out: impl io::Write) -> io::Result<DataSetting
         settings.time = Some(add_column("time"));
         extra.extend(courses);
     }
+    settings.keep_summaries = true;
     if table.has_gaps() {
         settings.max_missing = Some(1.0);
     }

@@ -58,6 +58,9 @@ fn a_summary_is_known_by_its_numbers_and_not_its_label() {
     ] {
         assert_eq!(read(format!("{header}{body}"), "").table, expected, "{body}");
     }
+    let stages =
+        lines("smoker,stage", 30, |row| format!("{},{}", ["no", "yes"][row % 2], 1 + row % 3));
+    assert_eq!(read(format!("{stages}Total,60\n"), "").table, read(&stages, "").table);
     assert_eq!(read(format!("{header}{clean}average,3.1,14.2,6.6\n"), "").table.rows(), 5);
     let turned = "mouse,m1,m2,m3,m4,Mean\na,0.52,1.57,4.51,2.2,2.2\nb,10.3,12.9,11.1,19.4,13.43\nc,7.1,3.6,9.9,5,6.4\n";
     assert_eq!(read(turned, "variables_in_rows = true").table, expected);

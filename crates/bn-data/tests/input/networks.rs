@@ -82,6 +82,7 @@ fn a_name_can_stand_for_several_variables() {
 fn faults_are_placed() {
     for (content, message) in [
         ("from,to,weight\nRAF,MEK,high\n", "line 2, column 3"),
+        ("from,to,prob\nRAF,MEK,0.5\nMEK,ERK1,NA\n", "line 3, column 3"),
         (",RAF,MEK\nRAF,0,1\nMEK,0,l\n", "line 3, column 3"),
         ("RAF,MEK,ERK1\n0,1,0\n0,0,1\n", "square matrix"),
         ("RAF,MEK,ERK1\nMEK,ERK1,RAF\n", "set `from` and `to`"),

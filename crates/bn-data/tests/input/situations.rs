@@ -68,7 +68,7 @@ fn a_typo_among_numbers_is_placed() {
 
 #[test]
 fn case_is_ignored_except_in_genotypes() {
-    let data = read("smokes,snp\nYes,AA\nyes,Aa\nYES,aa\nno,AA\n", "");
+    let data = read("smokes,snp\nYes,AA\nyes,Aa\nYES.,aa\nno,AA\n", "");
     assert_eq!(data.description.variables[0].levels, ["no", "Yes"]);
     assert_eq!(data.description.variables[1].levels, ["AA", "Aa", "aa"]);
     mentions(data.description, "are one level");
