@@ -110,9 +110,9 @@ impl Cells {
     #[must_use]
     pub fn push(&mut self, cell: &[u8]) -> bool {
         if let &[byte] = cell
-            && let entry @ ..UNSEEN = self.by_byte[usize::from(byte)]
+            && self.by_byte[usize::from(byte)] != UNSEEN
         {
-            self.shared.push(entry);
+            self.shared.push(self.by_byte[usize::from(byte)]);
             return true;
         }
         self.push_word(cell)

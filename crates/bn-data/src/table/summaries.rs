@@ -85,23 +85,23 @@ impl Moments {
     /// If `x` is `statistic` as printed, the chance that a sample would come as close. Rounding
     /// the cells may have moved the statistic by `slack` units of the last place.
     fn chance(self, x: f64, statistic: f64, slack: f64) -> Option<f64> {
-        let error = (x - statistic).abs();
+        let (error, deviation) = ((x - statistic).abs(), self.variance().sqrt());
         let place = last_place(x, error / (0.5 + slack)).filter(|_| self.count >= 2.0)?;
-        let (deviation, distance) = (self.variance().sqrt(), (x - self.mean()).abs());
-        // By Chebyshev's bound, few samples lie as far out as a sum of many does.
-        let as_far =
-            if self.count >= 8.0 { (deviation / distance).powi(2).clamp(1e-6, 1.0) } else { 1.0 };
-        let spread = deviation.max(distance) / as_far;
-        // Zeros are common, and so is a copy of the only other number among them.
-        Some(if x == 0.0 || x * x == self.squares {
-            1.0
-        } else {
-            (place.max(2.0 * error) / spread).min(1.0)
-        })
+        if x == 0.0 {
+            // Zero shows no last place, and is common in any column.
+            return (error <= 0.2 * deviation).then_some(1.0);
+        }
+        // Among zeros, a copy of the only other number is also their sum.
+        let is_copy = x * x == self.squares;
+        let spread = deviation.max((x - self.mean()).abs());
+        Some(if is_copy { 1.0 } else { (place.max(2.0 * error) / spread).min(1.0) })
     }
 
     fn chance_as_sum(self, x: f64) -> Option<f64> {
-        self.chance(x, self.sum, self.count.sqrt())
+        let chance = self.chance(x, self.sum, self.count.sqrt())?;
+        // By Chebyshev's bound, few samples lie as far out as a sum of many does.
+        let as_far = self.variance() / (x - self.mean()).powi(2);
+        Some(if self.count >= 8.0 && as_far < 0.01 { chance * as_far.max(1e-6) } else { chance })
     }
 
     fn chance_as_mean(self, x: f64) -> Option<f64> {
@@ -155,8 +155,10 @@ impl Covered {
     }
 
     fn chance(&self, x: f64, statistic: usize) -> Option<f64> {
-        let slack = if statistic == 0 { self.moments.count.sqrt() } else { 0.5 };
-        let chance = self.moments.chance(x, self.statistics[statistic], slack)?;
+        let chance = match statistic {
+            0 => self.moments.chance_as_sum(x)?,
+            _ => self.moments.chance(x, self.statistics[statistic], 0.25)?,
+        };
         let ties = self.numbers.iter().filter(|&&number| number == x).count();
         Some(chance.max(ties as f64 / self.moments.count))
     }
