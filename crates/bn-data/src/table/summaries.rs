@@ -85,19 +85,23 @@ impl Moments {
     /// If `x` is `statistic` as printed, the chance that a sample would come as close. Rounding
     /// the cells may have moved the statistic by `slack` units of the last place.
     fn chance(self, x: f64, statistic: f64, slack: f64) -> Option<f64> {
-        let error = (x - statistic).abs();
+        let (error, deviation) = ((x - statistic).abs(), self.variance().sqrt());
         let place = last_place(x, error / (0.5 + slack)).filter(|_| self.count >= 2.0)?;
-        let spread = self.variance().sqrt().max((x - self.mean()).abs());
-        // Zeros are common, and so is a copy of the only other number among them.
-        Some(if x == 0.0 || x * x == self.squares {
-            1.0
-        } else {
-            (place.max(2.0 * error) / spread).min(1.0)
-        })
+        if x == 0.0 {
+            // Zero shows no last place, and is common in any column.
+            return (error <= 0.2 * deviation).then_some(1.0);
+        }
+        // Among zeros, a copy of the only other number is also their sum.
+        let is_copy = x * x == self.squares;
+        let spread = deviation.max((x - self.mean()).abs());
+        Some(if is_copy { 1.0 } else { (place.max(2.0 * error) / spread).min(1.0) })
     }
 
     fn chance_as_sum(self, x: f64) -> Option<f64> {
-        self.chance(x, self.sum, self.count.sqrt())
+        let chance = self.chance(x, self.sum, self.count.sqrt())?;
+        // By Chebyshev's bound, few samples lie as far out as a sum of many does.
+        let as_far = self.variance() / (x - self.mean()).powi(2);
+        Some(if self.count >= 8.0 && as_far < 0.01 { chance * as_far.max(1e-6) } else { chance })
     }
 
     fn chance_as_mean(self, x: f64) -> Option<f64> {
@@ -151,8 +155,10 @@ impl Covered {
     }
 
     fn chance(&self, x: f64, statistic: usize) -> Option<f64> {
-        let slack = if statistic == 0 { self.moments.count.sqrt() } else { 0.5 };
-        let chance = self.moments.chance(x, self.statistics[statistic], slack)?;
+        let chance = match statistic {
+            0 => self.moments.chance_as_sum(x)?,
+            _ => self.moments.chance(x, self.statistics[statistic], 0.25)?,
+        };
         let ties = self.numbers.iter().filter(|&&number| number == x).count();
         Some(chance.max(ties as f64 / self.moments.count))
     }
@@ -196,8 +202,9 @@ impl Search<'_> {
                 return false;
             }
         }
-        let chance = if misses == 0 { as_sums * as_means } else { as_sums };
-        matches >= 2 + misses && self.is_telling(chance)
+        // The middle of an even scale is the mean of the rest, so one mean shows nothing.
+        let chance = if misses == 0 && matches > 1 { as_sums * as_means } else { as_sums };
+        matches > 2 * misses && self.is_telling(chance)
     }
 
     /// For each of `rows`, for as long as it holds one statistic of `covered` in every column, the
