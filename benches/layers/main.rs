@@ -1,6 +1,7 @@
 //! The hot paths of every layer, on simulated tables: `cargo bench --bench layers [FILTER]`.
 
 mod beliefs;
+mod effects;
 mod graphs;
 mod reading;
 mod samplers;
@@ -23,6 +24,7 @@ fn main() {
     beliefs::updates(&mut criterion);
     samplers::kernels(&mut criterion);
     samplers::exact(&mut criterion);
+    effects::after_a_run(&mut criterion);
     reading::tables(&mut criterion);
     criterion.final_summary();
 }

@@ -28,6 +28,20 @@ pub enum Error {
     Inference(#[from] bn_mcmc::Error),
     #[error(transparent)]
     Folder(#[from] FolderError),
+    #[error(transparent)]
+    Effect(#[from] crate::EffectProblem),
+    #[error(transparent)]
+    Export(#[from] crate::ExportProblem),
+    #[error(
+        "this needs the score's parameters, and the run's score has none; use a run on a table"
+    )]
+    NoParameters,
+    #[error("the run is of a time course, and its config names no `time` column for new rows")]
+    NoTimes,
+    #[error("row {row}: {variable:?} took only two values in the run, and this is neither")]
+    ThirdValue { row: usize, variable: String },
+    #[error("cannot compare the runs: {0}")]
+    Incomparable(&'static str),
     #[error("the run has no result yet; continue it with `bn resume`")]
     NoResult,
     #[error("the run shows the prior alone; use a run on data")]

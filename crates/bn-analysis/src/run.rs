@@ -35,6 +35,7 @@ impl Run {
     /// A run that has not started. Fails if the config's method cannot take the model.
     pub fn new(model: Model) -> Result<Self, Error> {
         Inference::new(&model.target, &model.queries, &model.config.sampler)?;
+        model.check_effects()?;
         let provenance = Provenance::new(&model.dataset, model.config.sampler.seed);
         Ok(Self::with_result(model, provenance, None))
     }

@@ -8,7 +8,10 @@ use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use tracing::Level;
 
-use crate::commands::{check, compare, infer, init, merge, query, report, resume, score, simulate};
+use crate::commands::{
+    check, compare, effect, export, infer, init, merge, predict, query, report, resume, score,
+    simulate,
+};
 use crate::error::Error;
 use crate::terminal::{Status, done, warn};
 
@@ -35,6 +38,12 @@ enum Command {
     Infer(infer::Args),
     /// Ask a run for the probability of an expression, or for the odds of two
     Query(query::Args),
+    /// Ask a run how much setting one variable changes another
+    Effect(effect::Args),
+    /// Fill the empty cells of new rows, and score the others
+    Predict(predict::Args),
+    /// Write a run's best graph for another program
+    Export(export::Args),
     /// Continue a run, after a stop or to a tighter precision
     Resume(resume::Args),
     /// Pool runs of one model with different seeds, and check that they agree
@@ -43,7 +52,7 @@ enum Command {
     Report(report::Args),
     /// Check a run's beliefs, see what noise alone gives, and which edges hold up
     Check(check::Args),
-    /// Compare a run with a known network
+    /// Compare a run with another run, or with a known network
     Compare(compare::Args),
     /// Write a commented config for a table
     Init(init::Args),
@@ -81,6 +90,9 @@ impl Cli {
         match self.command {
             Command::Infer(args) => args.run(clock),
             Command::Query(args) => args.run(),
+            Command::Effect(args) => args.run(),
+            Command::Predict(args) => args.run(),
+            Command::Export(args) => args.run(),
             Command::Resume(args) => args.run(clock),
             Command::Merge(args) => args.run(),
             Command::Report(args) => args.run(),

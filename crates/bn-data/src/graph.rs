@@ -59,7 +59,12 @@ impl GraphFile {
         if !is_bif(path) {
             return Self::of_network(path, Some(names));
         }
-        let (whole, index) = (Self::read(path)?, Index::new(names.iter().map(String::as_str)));
+        Self::read(path)?.restricted(names, path)
+    }
+
+    /// The part of this graph, which comes from `path`, that joins the variables of these names.
+    pub fn restricted(self, names: &[String], path: &Path) -> Result<Self, GraphError> {
+        let (whole, index) = (self, Index::new(names.iter().map(String::as_str)));
         let nodes = Vec::from_iter(whole.names.iter().map(|name| index.get(name)));
         if nodes.iter().all(Option::is_none) {
             let (theirs, ours) = (whole.names, names.to_vec());

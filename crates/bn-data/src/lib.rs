@@ -48,8 +48,8 @@ pub use number::DecimalMark;
 pub use place::{Place, Position};
 pub use scored::{ScoresProblem, read_scores};
 pub use table::{
-    Columns, DataSettings, Dataset, Description, Kind, LeftOut, MissingCells, OneOrMany, Paths,
-    Scalar, TableFileError, TableProblem, Variable, prepare_table, read_columns, read_table,
-    write_table,
+    Columns, DataSettings, Dataset, Description, Kind, LeftOut, MissingCells, NewColumn, NewRows,
+    OneOrMany, Paths, Scalar, TableFileError, TableProblem, Variable, prepare_table, read_columns,
+    read_table, write_table,
 };
 pub use {bn_graph, bn_score};

@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod causal;
 mod dag;
 mod edge;
 mod enumerate;
@@ -28,6 +29,7 @@ mod roc;
 mod spreadsheet;
 mod variables;
 
+pub use causal::Relations;
 pub use dag::{Dag, EditError};
 pub use edge::{Edge, Move, Timing};
 pub use enumerate::{count_dags, for_each_dag};

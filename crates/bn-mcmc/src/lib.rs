@@ -44,7 +44,7 @@ pub use inference::{Checkpoint, Inference, Position, Progress, infer};
 pub use kernel::{BlockGibbs, CoveredEdges, EdgeMoves, Kernel, Mc3, Toggles};
 pub use posterior::{
     Diagnostics, Disagreement, Draw, Draws, EdgeProbabilities, Estimate, Mixing, Odds, Posterior,
-    RankedGraph, Tempering,
+    RankedGraph, Tempering, mean_and_error,
 };
 pub use settings::{Method, SamplerSettings};
 pub use target::{Heat, Target};

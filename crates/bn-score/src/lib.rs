@@ -22,6 +22,7 @@ mod kind;
 mod lagged;
 mod local_score;
 mod mixed;
+pub mod parameters;
 mod recipe;
 mod settings;
 pub mod simulate;

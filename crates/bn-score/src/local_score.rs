@@ -1,10 +1,14 @@
 //! The one trait that a score implements.
 
+use std::sync::Arc;
+
 use bn_graph::{Dag, Node, ParentSet, Timing};
+
+use crate::parameters::Parameters;
 
 /// A log marginal likelihood that is a sum over nodes, each given its parents.
 ///
-/// Only [`Self::nodes`] and [`Self::score`] are needed. The rest make a score faster.
+/// Only [`Self::nodes`] and [`Self::score`] are needed. Most of the rest make a score faster.
 pub trait LocalScore: Send + Sync {
     /// The number of variables.
     fn nodes(&self) -> usize;
@@ -32,6 +36,12 @@ pub trait LocalScore: Send + Sync {
 
     /// Every set that is not ruled out, for a score that is a finite list.
     fn listed_sets(&self, _node: Node) -> Option<Vec<ParentSet>> {
+        None
+    }
+
+    /// The posterior of the parameters, which effects and predictions need. The scores of this crate
+    /// keep no rows, and give theirs through [`ScoreSettings::fitting`](crate::ScoreSettings::fitting).
+    fn parameters(&self) -> Option<Arc<dyn Parameters>> {
         None
     }
 

@@ -68,6 +68,15 @@ impl Values {
         }
     }
 
+    /// The measurements or the codes, with NaN for a missing cell.
+    pub fn as_numbers(&self) -> Vec<f64> {
+        let number = |&code: &u8| if code == MISSING_CODE { f64::NAN } else { code.into() };
+        match self {
+            Self::Categorical { codes, .. } => codes.iter().map(number).collect(),
+            Self::Continuous(values) => values.clone(),
+        }
+    }
+
     /// The values in `rows`, in that order.
     pub fn select(&self, rows: impl Iterator<Item = usize>) -> Self {
         match self {

@@ -1,5 +1,6 @@
 //! Checking the model against the truth, as `calibrate` checks the sampler against the model.
 
+mod effects;
 mod families;
 mod links;
 
@@ -17,11 +18,20 @@ pub struct Truth {
     /// Only the families whose name contains this
     #[arg(long, value_name = "TEXT", default_value = "")]
     only: String,
+    /// Judge effects, and not links, on this many problems
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "210", conflicts_with_all = ["tables", "only"])]
+    effects: Option<u16>,
 }
 
 impl Truth {
     pub fn run(self) -> Result<()> {
-        let missed = links::report(self.tables.into(), self.seed.into(), &self.only)?;
+        let missed = match self.effects {
+            Some(problems) => effects::report(problems.into(), self.seed.into())?,
+            None => {
+                let missed = links::report(self.tables.into(), self.seed.into(), &self.only)?;
+                missed.into_iter().map(String::from).collect()
+            }
+        };
         if !missed.is_empty() {
             println!("\nShort of the target: {}", missed.join("; "));
         }

@@ -40,6 +40,9 @@ pub struct Config {
     pub beliefs: Vec<BeliefSettings<NetworkFile>>,
     /// Named expressions whose probabilities are wanted.
     pub queries: IndexMap<String, String>,
+    /// Effects to show in the report.
+    #[serde(rename = "effect", skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<crate::EffectSettings>,
     /// How to compute the posterior.
     pub sampler: SamplerSettings,
     /// The page and its figures.

@@ -1,6 +1,7 @@
 //! What a run tells its user: its result by name, as tables, words and a page.
 
 mod beliefs;
+mod consequences;
 mod context;
 mod files;
 mod page;
@@ -33,6 +34,9 @@ pub struct Findings<'a> {
     probability: Vec<f64>,
     mcse: Vec<f64>,
     compelled: Option<Vec<f64>>,
+    sign: Option<Vec<f64>>,
+    reaches: Option<Vec<f64>>,
+    blanket: Option<Vec<f64>>,
     prior: Option<Vec<f64>>,
     stable: Option<Vec<f64>>,
 }
@@ -48,6 +52,7 @@ impl<'a> Findings<'a> {
         if !context.model.config.report.skip {
             let compelled = posterior.compelled(&context.model.interventions());
             findings.compelled = Some(findings.matrix(&compelled));
+            findings.add_relations();
         }
         findings
     }
@@ -70,6 +75,9 @@ impl<'a> Findings<'a> {
             probability: Vec::new(),
             mcse: Vec::new(),
             compelled: None,
+            sign: None,
+            reaches: None,
+            blanket: None,
             prior: None,
             stable: None,
         };
@@ -96,10 +104,15 @@ impl<'a> Findings<'a> {
     }
 
     fn matrix_of(&self, edges: &EdgeProbabilities, value: impl Fn(Estimate) -> f64) -> Vec<f64> {
-        let mut matrix = vec![0.0; self.names.len().pow(2)];
-        for (edge, estimate) in edges.iter() {
+        self.laid_out(edges.iter().map(|(edge, estimate)| (edge, value(estimate))), 0.0)
+    }
+
+    /// The edges that are not listed get `absent`.
+    fn laid_out(&self, values: impl IntoIterator<Item = (Edge, f64)>, absent: f64) -> Vec<f64> {
+        let mut matrix = vec![absent; self.names.len().pow(2)];
+        for (edge, value) in values {
             let (from, to) = self.pair(edge);
-            matrix[from * self.names.len() + to] = value(estimate);
+            matrix[from * self.names.len() + to] = value;
         }
         matrix
     }
@@ -114,7 +127,9 @@ impl<'a> Findings<'a> {
             compelled: self.compelled.as_deref(),
             prior: self.prior.as_deref(),
             stable: self.stable.as_deref(),
-            ..EdgeEstimates::default()
+            sign: self.sign.as_deref(),
+            reaches: self.reaches.as_deref(),
+            blanket: self.blanket.as_deref(),
         }
     }
 

@@ -50,7 +50,8 @@ impl Findings<'_> {
             true => line + ", which flatters its Bayes factor",
             false => line + ", so it played no part",
         });
-        let warnings = description.warnings.iter().cloned().chain(flattered);
+        let (effects, failures) = self.effects();
+        let warnings = description.warnings.iter().cloned().chain(flattered).chain(failures);
         RunReport {
             title: self.context.title(),
             subtitle: format!(
@@ -66,7 +67,7 @@ impl Findings<'_> {
             edges: self.edges(),
             classes,
             adjusted_for: Vec::new(),
-            effects: Vec::new(),
+            effects,
             queries: self.queries().map(query).collect(),
             graphs: graphs.into_iter().map(graph).collect(),
             graph_search: GraphSearch::Drawn,

@@ -54,7 +54,11 @@ impl ModelFlags {
                 "{path} is a config, not a table: use `--config {path}`"
             )));
         }
-        let mut config = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+        Ok(self.apply(self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default()))
+    }
+
+    /// `config` with these flags applied.
+    pub fn apply(&self, mut config: Config) -> Config {
         config.data.path = self.data.as_ref().map(Into::into).or(config.data.path);
         config.score.kind = self.score.or(config.score.kind);
         config.prior.max_parents = self.max_parents.or(config.prior.max_parents);
@@ -62,7 +66,7 @@ impl ModelFlags {
             config.prior.base = base;
             config.prior.expected_edges.take_if(|_| base != Base::Sparse);
         }
-        Ok(config)
+        config
     }
 }
 

@@ -6,8 +6,9 @@ use bn_analysis::Run;
 use bn_mcmc::{Estimate, Odds};
 use serde::Serialize;
 
+use super::answer::{conclude, json};
 use crate::error::Error;
-use crate::terminal::{Status, say, warn};
+use crate::terminal::{Status, say};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,20 +59,15 @@ impl Args {
             is_exact: answers[at].log_probability.is_some(),
         };
         let (answer, over) = (shown(0), odds.map(|_| shown(1)));
-        run.context().former_score_warning().inspect(|warning| warn(warning));
 
         let reply = Reply { answer, converged: posterior.converged, over, odds };
         if self.json {
-            say(serde_json::to_string(&reply).expect("a reply has a JSON form"))?;
+            say(json(&reply))?;
         } else {
             let answers = std::iter::once(&reply.answer).chain(&reply.over).map(Answer::line);
             say(Vec::from_iter(answers.chain(odds.map(odds_line))).join("\n"))?;
         }
-        if posterior.converged {
-            return Ok(Status::Done);
-        }
-        warn(format_args!("unfinished: do not rely on this yet.\n{}", run.context().advice()));
-        Ok(Status::Unfinished)
+        conclude(&run, None::<&str>)
     }
 }
 

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use bn_analysis::Model;
+use bn_analysis::findings::SCORED_AGAIN;
+use bn_analysis::{Model, Run};
 use bn_data::{GraphFile, jkl};
 use bn_graph::{Node, ParentSet, Timing, quote};
 use bn_prior::Strength;
@@ -23,8 +24,8 @@ const MAX_SETS: f64 = 5e6;
 pub struct Args {
     #[command(flatten)]
     model: ModelFlags,
-    /// Print, as CSV, the score of each node of this network
-    #[arg(long, value_name = "FILE", group = "job")]
+    /// Print, as CSV, the score of each node of this network, or of the best graph of this run
+    #[arg(long, value_name = "FILE|DIR", group = "job")]
     graph: Option<PathBuf>,
     /// Write the score of every parent set to this new .jkl file
     #[arg(long, value_name = "FILE", group = "job")]
@@ -39,13 +40,30 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status, Error> {
-        let model = Model::load(self.model.config()?)?;
+        let run = self.graph.as_deref().filter(|path| path.is_dir()).map(Run::read).transpose()?;
+        let model = match &run {
+            Some(run) if self.model.data.is_none() && self.model.config.is_none() => {
+                let Model { config, dataset, networks, .. } = run.model.clone();
+                run.provenance()
+                    .has_former_score
+                    .then(|| warn(format_args!("note: {SCORED_AGAIN}")));
+                Model::new(self.model.apply(config), dataset, networks)?
+            }
+            _ => Model::load(self.model.config()?)?,
+        };
         warn(model.input_lines().join("\n"));
         if model.config.beliefs.iter().any(|belief| belief.strength == Strength::Auto) {
             warn("note: \"auto\" counts as strength 1 here; a run's config.toml has its value");
         }
         match (&self.graph, &self.jkl) {
-            (Some(graph), _) => score_graph(&model, graph),
+            (Some(path), _) => {
+                let names = model.variables.names();
+                let graph = match run {
+                    Some(run) => run.best_graph_among(names)?,
+                    None => GraphFile::among(path, names)?,
+                };
+                score_graph(&model, &graph)
+            }
             (_, path) => self.write_scores(&model, path.as_ref().expect("one job is required")),
         }
     }
@@ -109,10 +127,9 @@ impl Args {
 }
 
 /// The last row, with no name, is the whole graph. Its prior includes the whole-graph beliefs.
-fn score_graph(model: &Model, path: &Path) -> Result<Status, Error> {
+fn score_graph(model: &Model, file: &GraphFile) -> Result<Status, Error> {
     let (names, score, prior) =
         (model.variables.names(), model.target.score(), model.target.prior());
-    let file = GraphFile::among(path, names)?;
     file.note().inspect(|note| warn(note));
     let graph = file.dag(prior.timing())?;
     let text = || -> io::Result<Vec<u8>> {

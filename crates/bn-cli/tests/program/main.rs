@@ -2,6 +2,7 @@
 
 mod check;
 mod config;
+mod effects;
 mod folder;
 mod formats;
 mod infer;

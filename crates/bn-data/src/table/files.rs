@@ -28,7 +28,18 @@ pub fn read_table(settings: &DataSettings) -> Result<Dataset, TableFileError> {
     for path in files(paths)? {
         reader.read(&path).map_err(FileError::at(&path))?;
     }
-    reader.finish().map_err(FileError::at(paths.first()))
+    let dataset = reader.finish().and_then(|(sheet, read)| prepare(sheet, settings, read, None));
+    dataset.map_err(FileError::at(paths.first()))
+}
+
+/// The cells of one file, and the notes on reading it.
+pub(super) fn read_sheet(
+    path: &Path,
+    settings: &DataSettings,
+) -> Result<(Sheet, Description), TableProblem> {
+    let mut reader = Reader::new(settings);
+    reader.read(path)?;
+    reader.finish()
 }
 
 /// The paths, each pattern replaced by its files in alphabetical order.
@@ -203,7 +214,7 @@ impl<'a> Reader<'a> {
         Ok(column.inspect(|&column| self.files_by_column[column] += 1))
     }
 
-    fn finish(self) -> Result<Dataset, TableProblem> {
+    fn finish(self) -> Result<(Sheet, Description), TableProblem> {
         let Self { settings, chooser, mut sheet, mut description, files_by_column, .. } = self;
         let files = sheet.places.files.len();
         if files > 1 {
@@ -224,7 +235,7 @@ impl<'a> Reader<'a> {
             let cells = Cells::of_codes(&Vec::from_iter(names.iter().map(String::as_str)), rows);
             sheet.columns.push(SheetColumn::new(name, position, chooser.is_variable(name), cells));
         }
-        prepare(sheet, settings, description, None)
+        Ok((sheet, description))
     }
 }
 

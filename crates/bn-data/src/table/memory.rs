@@ -19,10 +19,16 @@ pub fn read_columns(
     columns: &[InputColumn],
     settings: &DataSettings,
 ) -> Result<Dataset, TableProblem> {
+    prepare(sheet_of(columns, settings)?, settings, Description::default(), None)
+}
+
+pub(super) fn sheet_of(
+    columns: &[InputColumn],
+    settings: &DataSettings,
+) -> Result<Sheet, TableProblem> {
     let rows = columns.first().map_or(0, |column| column.cells.rows());
     let names = columns.iter().map(|column| column.name.as_str());
-    let sheet = sheet(names, rows, settings, |at, column| fill(column, &columns[at].cells))?;
-    prepare(sheet, settings, Description::default(), None)
+    sheet(names, rows, settings, |at, column| fill(column, &columns[at].cells))
 }
 
 /// [`read_columns`] for a table whose columns have their kinds already. Its forced rows and its

@@ -105,6 +105,10 @@ pub enum TableProblem {
         "no column is a variable that varies: each is constant, mostly missing, holds row labels or is not chosen; check `columns`, `max_missing`, `categorical` and `delimiter`"
     )]
     NoVariables,
+    #[error("the table has no rows")]
+    NoNewRows,
+    #[error("the table has none of the run's variables: {0}")]
+    NoKnownVariable(UnknownName),
     #[error("`label_fields` needs closed braces round each name, and text between fields")]
     BadTemplate,
     #[error("{place}: {label:?} does not fit `label_fields`; correct it, or use `exclude_rows`")]

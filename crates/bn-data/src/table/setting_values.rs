@@ -63,7 +63,8 @@ impl Columns {
         if let Self::Listed(patterns) = self { patterns } else { &[] }
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
+    /// Whether the column of this name is among them.
+    pub fn has(&self, name: &str) -> bool {
         *self == Self::All(true) || covers(self.listed(), name)
     }
 }

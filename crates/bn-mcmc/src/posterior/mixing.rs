@@ -49,7 +49,7 @@ impl Mixing {
 }
 
 /// The mean over equally long chains, and its Monte Carlo standard error.
-pub(crate) fn mean_and_error(chains: &[Vec<f64>]) -> (f64, f64) {
+pub fn mean_and_error(chains: &[Vec<f64>]) -> (f64, f64) {
     let values = chains.concat();
     let size = if chains.iter().any(|chain| chain.len() < 8) {
         1.0

@@ -7,7 +7,7 @@ const BLOCK: usize = 2048;
 
 /// The sufficient statistics of a Gaussian model on some rows.
 #[derive(Clone)]
-pub(super) struct Moments {
+pub(crate) struct Moments {
     pub rows: usize,
     pub sums: Vec<f64>,
     /// A symmetric matrix, row by row.

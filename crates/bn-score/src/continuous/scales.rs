@@ -13,6 +13,8 @@ use crate::Table;
 pub(crate) struct Scale {
     pub rows: usize,
     pub width: usize,
+    /// Of each feature.
+    pub sums: Vec<f64>,
     /// Row by row.
     pub matrix: Vec<f64>,
 }
@@ -50,6 +52,7 @@ pub(crate) fn scales(table: &Table, features: &Features, prior: &NormalWishart) 
             Arc::new(Scale {
                 rows: own.rows,
                 width,
+                sums: own.sums.clone(),
                 matrix: (0..width * width).map(entry).collect(),
             })
         });

@@ -28,6 +28,11 @@ impl Standard {
         Self { unit, centre, scale: if variance > 0.0 { variance.sqrt().recip() } else { 0.0 } }
     }
 
+    /// The same map as `x ↦ (x - centre) × scale`.
+    pub fn centre_and_scale(&self) -> (f64, f64) {
+        (self.centre * self.unit, self.scale / self.unit)
+    }
+
     #[inline]
     pub fn apply(&self, value: f64) -> f64 {
         // Only a forced value can be so far out, and its square must stay finite.

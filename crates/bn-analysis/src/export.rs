@@ -1,0 +1,250 @@
+//! The best graph in the formats of other programs.
+
+use std::collections::BTreeSet;
+use std::str::FromStr;
+
+use bn_data::{GraphFile, list};
+use bn_graph::{Dag, Edge, Node, Timing};
+use bn_score::parameters::Parameters;
+use bn_score::{Column, Values};
+use serde::de::{IntoDeserializer, value};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Run};
+
+/// The most probabilities in a BIF file, which then takes some 100 MB.
+const MOST_PROBABILITIES: f64 = 5e6;
+
+/// A format of another program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ExportFormat {
+    /// The Bayesian Interchange Format, with the posterior mean of every probability.
+    Bif,
+    /// A model string of the R package bnlearn.
+    Bnlearn,
+    /// The text of dagitty.
+    Dagitty,
+}
+
+impl FromStr for ExportFormat {
+    type Err = value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(name.into_deserializer())
+    }
+}
+
+/// A graph as another program reads it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Export {
+    /// The content of its file.
+    pub text: String,
+    /// What the user should know, such as the names that had to change.
+    pub notes: Vec<String>,
+}
+
+/// Why a run cannot be written as BIF.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum ExportProblem {
+    #[error("BIF holds only categories, and {0:?} is a measurement; use bnlearn or dagitty")]
+    Measurement(String),
+    #[error("the tables would hold over {MOST_PROBABILITIES} probabilities; set `max_parents`")]
+    TooLarge,
+}
+
+impl Run {
+    /// The most probable graph that the run found.
+    pub fn best_graph(&self) -> Result<Dag, Error> {
+        let best = self.posterior()?.draws.most_probable(1, None);
+        best.first().and_then(|best| best.draw.graph.unpack().ok()).ok_or(Error::NoResult)
+    }
+
+    /// The part of that graph which joins the variables of these names.
+    pub fn best_graph_among(&self, names: &[String]) -> Result<GraphFile, Error> {
+        let (own, edges) =
+            (self.model.variables.names().to_vec(), self.best_graph()?.edges().collect());
+        let whole = GraphFile { names: own, edges, model: None, left_out: 0, absent: Vec::new() };
+        Ok(whole.restricted(names, self.path().unwrap_or("the run".as_ref()))?)
+    }
+
+    /// [`Self::best_graph`] in `format`. A dynamic one has each variable twice: as `NAME_0` before a
+    /// step, and as `NAME_1` after it.
+    pub fn export(&self, format: ExportFormat) -> Result<Export, Error> {
+        let (graph, columns) = (self.best_graph()?, self.model.dataset.table.columns());
+        let (mut speller, flat) = (Speller { format, changes: Vec::new() }, unrolled(&graph));
+        let endings: &[&str] =
+            if graph.timing() == Timing::Dynamic { &["_0", "_1"] } else { &[""] };
+        let names =
+            endings.iter().flat_map(|end| columns.iter().map(move |c| c.name.clone() + end));
+        let names = speller.spell(&Vec::from_iter(names));
+        let mut notes = Vec::new();
+        let text = match format {
+            ExportFormat::Bnlearn => model_string(&flat, &names),
+            ExportFormat::Dagitty => dagitty(&flat, &names),
+            ExportFormat::Bif => {
+                let mut fitting = self.model.fitting()?;
+                let levels = columns.iter().map(|column| Ok(speller.spell(levels(column)?)));
+                let levels = levels.collect::<Result<Vec<_>, ExportProblem>>()?;
+                let parameters = fitting.given(&graph, &mut self.context().generator());
+                notes = self.context().fitting_notes();
+                if fitting.has_gaps() {
+                    notes.push("the probabilities come from one random filling of the gaps".into());
+                }
+                Bif { graph: &flat, names: &names, levels: &levels, parameters: &*parameters }
+                    .text()?
+            }
+        };
+        if !speller.changes.is_empty() {
+            notes.push(format!("respelled to suit the format: {}", list(&speller.changes)));
+        }
+        Ok(Export { text, notes })
+    }
+}
+
+fn levels(column: &Column) -> Result<&[String], ExportProblem> {
+    match &column.values {
+        Values::Categorical { levels, .. } => Ok(levels),
+        Values::Continuous(_) => Err(ExportProblem::Measurement(column.name.clone())),
+    }
+}
+
+/// A dynamic graph as a static one of twice the nodes.
+fn unrolled(graph: &Dag) -> Dag {
+    let offset = if graph.timing() == Timing::Dynamic { graph.nodes() } else { 0 };
+    let edges = graph.edges().map(|edge| Edge::new(edge.from, offset + edge.to));
+    Dag::from_edges(offset + graph.nodes(), Timing::Static, edges).expect("time runs one way")
+}
+
+/// Replaces the marks that a format cannot hold.
+struct Speller {
+    format: ExportFormat,
+    changes: Vec<String>,
+}
+
+impl Speller {
+    /// Names that differ still do, and those that suit the format stay as they are.
+    fn spell(&mut self, names: &[String]) -> Vec<String> {
+        let mut taken = BTreeSet::from_iter(names.iter().cloned());
+        let spell = |name: &String| {
+            let mut word = self.suitable(name);
+            if word != *name {
+                while !taken.insert(word.clone()) {
+                    word.push('_');
+                }
+                self.changes.push(format!("{name} as {word}"));
+            }
+            word
+        };
+        names.iter().map(spell).collect()
+    }
+
+    fn suitable(&self, name: &str) -> String {
+        let is_barred = |mark: char| match self.format {
+            // Readers differ on quotes and on other marks, and all take these.
+            ExportFormat::Bif => !(mark.is_ascii_alphanumeric() || "_-".contains(mark)),
+            ExportFormat::Bnlearn => mark.is_control() || "[]|:".contains(mark),
+            ExportFormat::Dagitty => mark.is_control() || mark == '\\',
+        };
+        let word = name.replace(is_barred, "_");
+        match self.format {
+            // pgmpy takes these for the start of a block, even inside a name.
+            ExportFormat::Bif => {
+                word.replace("variable", "Variable").replace("probability", "Probability")
+            }
+            // dagitty keeps the options of the whole graph under this name.
+            ExportFormat::Dagitty if word == "graph" => word + "_",
+            _ => word,
+        }
+    }
+}
+
+fn parent_names<'a>(graph: &Dag, node: Node, names: &'a [String]) -> Vec<&'a str> {
+    graph.parents(node).iter().map(|&parent| names[parent].as_str()).collect()
+}
+
+fn model_string(graph: &Dag, names: &[String]) -> String {
+    let family = |&node: &Node| match &parent_names(graph, node, names)[..] {
+        [] => format!("[{}]", names[node]),
+        parents => format!("[{}|{}]", names[node], parents.join(":")),
+    };
+    graph.order().iter().map(family).collect::<String>() + "\n"
+}
+
+fn dagitty(graph: &Dag, names: &[String]) -> String {
+    let quoted =
+        Vec::from_iter(names.iter().map(|name| format!("\"{}\"", name.replace('"', "\\\""))));
+    let edges = graph.edges().map(|edge| format!("{} -> {}", quoted[edge.from], quoted[edge.to]));
+    format!("dag {{\n{}\n}}\n", Vec::from_iter(quoted.iter().cloned().chain(edges)).join("\n"))
+}
+
+struct Bif<'a> {
+    /// Static. If it is unrolled, it has twice as many nodes as there are `levels`.
+    graph: &'a Dag,
+    names: &'a [String],
+    levels: &'a [Vec<String>],
+    parameters: &'a dyn Parameters,
+}
+
+impl Bif<'_> {
+    fn text(&self) -> Result<String, ExportProblem> {
+        let size = |node: Node| -> f64 {
+            let family = self.graph.parents(node).iter().chain([&node]);
+            family.map(|&member| self.levels_of(member).len() as f64).product()
+        };
+        if (0..self.names.len()).map(size).sum::<f64>() > MOST_PROBABILITIES {
+            return Err(ExportProblem::TooLarge);
+        }
+        let declaration = |node: Node| {
+            let (name, levels) = (&self.names[node], self.levels_of(node));
+            let (count, levels) = (levels.len(), levels.join(", "));
+            format!("variable {name} {{\n  type discrete [ {count} ] {{ {levels} }};\n}}\n")
+        };
+        let nodes = 0..self.names.len();
+        let blocks = nodes.clone().map(declaration).chain(nodes.map(|node| self.table(node)));
+        Ok(blocks.fold("network bn {\n}\n".into(), |text, block| text + &block))
+    }
+
+    fn levels_of(&self, node: Node) -> &[String] {
+        &self.levels[node % self.levels.len()]
+    }
+
+    /// Before a step, a variable has the distribution that it has after one, whatever its parents.
+    fn table(&self, node: Node) -> String {
+        let (variable, parents) = (node % self.levels.len(), self.graph.parents(node));
+        let (mechanism, units) =
+            (self.parameters.predictive(variable, parents), self.parameters.units(variable));
+        let parent_units = Vec::from_iter(parents.iter().map(|&at| self.parameters.units(at)));
+        let row = |codes: &[usize]| {
+            // A level that no row takes may have no place in the model. Nothing then leads to it.
+            let working = codes
+                .iter()
+                .zip(&parent_units)
+                .map(|(&code, units)| units.working(code as f64).unwrap_or(0.0));
+            let chances = mechanism.chances(&units, &Vec::from_iter(working));
+            Vec::from_iter(chances.iter().map(|chance| format!("{chance:?}"))).join(", ")
+        };
+        if parents.is_empty() {
+            return format!("probability ( {} ) {{\n  table {};\n}}\n", self.names[node], row(&[]));
+        }
+        let given = parent_names(self.graph, node, self.names).join(", ");
+        let mut text = format!("probability ( {} | {given} ) {{\n", self.names[node]);
+        let mut configurations = vec![Vec::new()];
+        for &parent in parents.iter() {
+            let longer = |start: &Vec<usize>| {
+                Vec::from_iter(
+                    (0..self.levels[parent].len()).map(|code| [start, &[code][..]].concat()),
+                )
+            };
+            configurations = configurations.iter().flat_map(longer).collect();
+        }
+        for codes in configurations {
+            let levels = parents.iter().zip(&codes).map(|(&at, &code)| &*self.levels[at][code]);
+            text += &format!("  ({}) {};\n", Vec::from_iter(levels).join(", "), row(&codes));
+        }
+        text + "}\n"
+    }
+}
