@@ -1,14 +1,17 @@
-"""Writes python/bninfer/settings.py from the config's JSON Schema: `python3 write_settings.py`."""
+"""Writes python/bninfer/settings.py from the config's JSON Schema.
+
+cargo run --bin bn -- schema | python3 crates/bn-python/write_settings.py
+"""
 
 import json
 import keyword
+import sys
 import textwrap
 from pathlib import Path
 from typing import Any
 
 Schema = dict[str, Any]
 
-HERE = Path(__file__).parent
 # A key of the config is its own keyword, unless it would be unclear without its table.
 KEYWORDS = {
     "belief": "beliefs",
@@ -149,5 +152,5 @@ def module(schema: Schema) -> str:
 
 
 if __name__ == "__main__":
-    schema = json.loads((HERE.parent / "bn-cli/config.schema.json").read_text("utf-8"))
-    (HERE / "python/bninfer/settings.py").write_text(module(schema), "utf-8")
+    text = module(json.load(sys.stdin.buffer))
+    (Path(__file__).parent / "python/bninfer/settings.py").write_text(text, "utf-8")

@@ -6,6 +6,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
+use crate::wheel;
 use crate::workspace::{cargo, root, run};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -20,7 +21,7 @@ const COMPLETIONS: [(&str, &str); 5] = [
     ("zsh", "_bn"),
 ];
 
-/// Writes the packages and the shell completions to `target/dist`.
+/// Writes the crates, the Python package and the shell completions to `target/dist`.
 pub fn package() -> Result<PathBuf> {
     let (target, dist) = (root().join("target"), root().join("target/dist"));
     fs::create_dir_all(dist.join("completions"))?;
@@ -33,13 +34,15 @@ pub fn package() -> Result<PathBuf> {
         let script = File::create(dist.join("completions").join(file))?;
         run(cargo("run --quiet --bin bn -- completions").arg(shell).stdout(script))?;
     }
+    wheel::package(&dist)?;
     eprintln!("Wrote {}", dist.display());
     Ok(dist)
 }
 
 /// In a temporary folder, installs and runs `bn` from the packages in `dist` and from the last
-/// commit, and runs crates that depend on the packaged libraries.
+/// commit, runs crates that depend on the packaged libraries, and tests the wheel.
 pub fn check(dist: &Path) -> Result<()> {
+    wheel::check(dist)?;
     let folder = tempfile::tempdir()?;
     let outside = Outside(folder.path());
     outside.unpack(dist)?;

@@ -5,6 +5,7 @@ mod dist;
 mod experiment;
 mod race;
 mod truth;
+mod wheel;
 mod workspace;
 
 use clap::Parser;
@@ -21,7 +22,7 @@ enum Task {
         #[arg(long)]
         skip_tests: bool,
     },
-    /// Write the packages and the shell completions to target/dist
+    /// Write the crates, the Python package and the shell completions to target/dist
     Dist {
         /// Then install and use them outside the checkout
         #[arg(long)]

@@ -43,6 +43,12 @@ impl<'py> FromPyObject<'_, 'py> for Columns {
 }
 
 impl Columns {
+    /// The names of the columns that came as text.
+    pub fn text_names(&self) -> Vec<String> {
+        let is_text = |cells: &Cells| matches!(cells, Cells::Coded { kind, .. } if kind == "text");
+        self.0.iter().filter(|(_, cells)| is_text(cells)).map(|(name, _)| name.clone()).collect()
+    }
+
     /// The columns as the readers take them. The numbers are moved out.
     pub fn take(&mut self) -> Vec<InputColumn<'_>> {
         self.0.iter_mut().map(|(name, cells)| InputColumn::new(&**name, cells.take())).collect()

@@ -13,6 +13,9 @@ use crate::error::Failure;
 use crate::table::{self, Column};
 use crate::worker::Worker;
 
+/// The columns of a run's files that hold users' names.
+const NAMES: [&str; 5] = ["from", "to", "name", "expression", "belief"];
+
 /// A model and its results. Calls from several threads take turns.
 #[pyclass(frozen, module = "bninfer._native")]
 pub struct Run {
@@ -30,6 +33,11 @@ struct Status {
     input: Vec<String>,
     input_warnings: Vec<String>,
     warnings: Vec<String>,
+}
+
+enum NewRows {
+    File(PathBuf),
+    Frame(Columns),
 }
 
 /// A probability, its error, and whether it is exact.
@@ -145,7 +153,9 @@ impl Run {
 
     /// The columns of a CSV file of the run's folder.
     fn table(&self, py: Python<'_>, name: String) -> PyResult<Vec<Column>> {
-        self.with(py, move |run| Ok(table::columns(&file(run, &name)?)))
+        self.with(py, move |run| {
+            Ok(table::columns(file(run, &name)?.as_bytes(), |name| NAMES.contains(&name)))
+        })
     }
 
     /// For each child, the probability of each parent.
@@ -182,6 +192,45 @@ impl Run {
                 run.odds(&answers[0], &answers[1])?;
             Ok((estimate, lower, upper))
         })
+    }
+
+    /// As JSON: the config's effects, or those that `lines` put in their place.
+    fn effects(&self, py: Python<'_>, lines: Vec<(String, String)>) -> PyResult<String> {
+        self.with(py, move |run| {
+            let mut effects = Vec::new();
+            for settings in overridden(&run.model.config, &lines)?.effects {
+                effects.extend(run.effects(&settings)?);
+            }
+            Ok(serde_json::to_string(&effects).expect("an effect has a JSON form"))
+        })
+    }
+
+    /// The filled table, the row of the input behind each of its rows, and notes.
+    fn predict(
+        &self,
+        py: Python<'_>,
+        rows: &Bound<'_, PyAny>,
+    ) -> PyResult<(Vec<Column>, Vec<usize>, Vec<String>)> {
+        let rows = match rows.extract() {
+            Ok(path) => NewRows::File(path),
+            Err(_) => NewRows::Frame(rows.extract()?),
+        };
+        self.with(py, move |run| {
+            let (texts, prediction) = match rows {
+                NewRows::File(path) => (Vec::new(), run.predict(&path)?),
+                NewRows::Frame(mut rows) => (rows.text_names(), run.predict_columns(&rows.take())?),
+            };
+            let mut csv = Vec::new();
+            prediction.write_csv(&mut csv).expect("memory takes every write");
+            let columns = table::columns(&csv, |name| texts.iter().any(|text| text == name));
+            Ok((columns, prediction.input_rows, prediction.notes))
+        })
+    }
+
+    /// The text, and notes.
+    fn export(&self, py: Python<'_>, format: &str) -> PyResult<(String, Vec<String>)> {
+        let format = format.parse().map_err(|error| Failure::config(format!("format: {error}")))?;
+        self.with(py, move |run| Ok(run.export(format).map(|made| (made.text, made.notes))?))
     }
 }
 

@@ -7,10 +7,6 @@ use bn_graph::unprotect;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyString};
 
-/// The columns that hold users' names, which stay text even if they look like numbers.
-const NAMES: [&str; 9] =
-    ["from", "to", "name", "expression", "belief", "cause", "outcome", "variable", "level"];
-
 /// A named column.
 pub struct Column(String, Cells);
 
@@ -21,8 +17,9 @@ enum Cells {
     Array(&'static str, Vec<u8>),
 }
 
-pub fn columns(csv: &str) -> Vec<Column> {
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(csv.as_bytes());
+/// The columns that `is_text` picks by name stay text, even if they look like numbers.
+pub fn columns(csv: &[u8], is_text: impl Fn(&str) -> bool) -> Vec<Column> {
+    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(csv);
     // Each column's cells end to end, and where each ends: a table may have millions of rows.
     let (mut read, mut record) = (Vec::<(String, Vec<usize>)>::new(), csv::StringRecord::new());
     while reader.read_record(&mut record).expect("the table was written as CSV") {
@@ -35,7 +32,7 @@ pub fn columns(csv: &str) -> Vec<Column> {
     let column = |(text, ends): (String, Vec<usize>)| {
         let cells = Vec::from_iter(ends.windows(2).map(|ends| &text[ends[0]..ends[1]]));
         let (name, cells) = (cells[0], &cells[1..]);
-        let array = if NAMES.contains(&name) { None } else { array(cells) };
+        let array = if is_text(name) { None } else { array(cells) };
         Column(name.into(), array.unwrap_or_else(|| texts(cells)))
     };
     read.into_iter().map(column).collect()

@@ -1,8 +1,8 @@
 """Posterior probabilities of the edges of a Bayesian network, from a table and beliefs.
 
-    fit = bninfer.infer(frame, beliefs=[bninfer.Edges(likely=["RAF -> MEK"], strength=10)])
-    fit.edges
-    fit.query("EGF ~> ERK").probability
+fit = bninfer.infer(frame, beliefs=[bninfer.Edges(likely=["RAF -> MEK"], strength=10)])
+fit.edges
+fit.query("EGF ~> ERK").probability
 """
 
 # The `bn` command starts by importing this package. So that it starts quickly, NumPy, pandas,
@@ -10,6 +10,7 @@
 
 from . import _native
 from ._answers import Answer, Odds
+from ._effects import AdjustmentSet, Effect, Size
 from ._fit import Fit
 from ._infer import infer, load
 from .errors import (
@@ -28,6 +29,7 @@ from .settings import (
     Edges,
     Feature,
     InDegree,
+    NamedEffect,
     Network,
     NetworkFile,
     ScaleFree,
@@ -36,11 +38,13 @@ from .settings import (
 
 __version__ = _native.VERSION
 __all__ = [
+    "AdjustmentSet",
     "AnalysisWarning",
     "Answer",
     "ClassLinks",
     "ConfigError",
     "Edges",
+    "Effect",
     "Error",
     "ExpressionError",
     "Feature",
@@ -48,12 +52,14 @@ __all__ = [
     "FolderError",
     "InDegree",
     "InputError",
+    "NamedEffect",
     "Network",
     "NetworkFile",
     "NoResultError",
     "Odds",
     "ScaleFree",
     "Settings",
+    "Size",
     "TableError",
     "UnfinishedWarning",
     "infer",

@@ -34,6 +34,12 @@ def is_polars(value: object) -> bool:
     return is_a(value, "polars", "DataFrame", "LazyFrame")
 
 
+def cell(value: object) -> object:
+    """A value of a column as a setting names it: booleans are the levels "false" and "true"."""
+    is_boolean = isinstance(value, bool) or is_a(value, "numpy", "bool_")
+    return str(value).lower() if is_boolean else value
+
+
 def of_table(table: Any, names: Sequence[str] | None = None) -> Iterator[Column]:
     """The columns of a frame, an array or a dict, each converted only when it is asked for."""
     is_plain_array = is_a(table, "numpy", "ndarray") and table.dtype.names is None

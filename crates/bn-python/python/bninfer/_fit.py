@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import html
 import json
+import logging
+import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, cast
 
-from . import _frames, _keywords, _native, _progress
+from . import _columns, _effects, _frames, _keywords, _native, _progress
 from ._answers import Answer, Odds
+from ._effects import Effect
 from .errors import AnalysisWarning, FolderError, UnfinishedWarning
 
 if TYPE_CHECKING:
     import networkx as nx
+    import pandas as pd
 
-    from ._types import StrPath
+    from ._types import StrPath, Table
 
 MOST_TABLES = 1_000_000
 
@@ -27,6 +31,12 @@ def warn(
     """Blames the user's line, which is `depth` calls above the caller."""
     for message in messages:
         warnings.warn(message, category, stacklevel=depth + 2)
+
+
+def _note(notes: Iterable[str]) -> None:
+    """Worth knowing but no cause for doubt. By default logging prints them, as the command does."""
+    for note in notes:
+        logging.getLogger("bninfer").warning("note: %s", note)
 
 
 class Fit:
@@ -134,6 +144,70 @@ class Fit:
         """The posterior odds of one expression over another."""
         return Odds(*self._run.odds(expression, over), self.converged)
 
+    def effect(
+        self,
+        cause: str,
+        outcome: str,
+        *,
+        from_: float | str | None = None,
+        to: float | str | None = None,
+        level: float | str | None = None,
+        steps: int | None = None,
+    ) -> Effect:
+        """The effect of setting one variable on another, averaged over graphs and parameters.
+
+        It assumes that no common cause is hidden, and the score's form of dependence.
+
+        Args:
+            cause: The variable that is set.
+            outcome: The variable that responds.
+            from_: The cause's value for reference. Default: its lower quartile or lowest level.
+            to: The value that it is set to instead. Default: its upper quartile or highest level.
+            level: The level of the outcome whose probability is wanted. Default: its highest.
+            steps: In a time course, for how many steps the cause is held. Default: 1.
+        """
+        return self._effects(cause, outcome, from_, to, level, steps)[0]
+
+    def effects(
+        self,
+        cause: str | None = None,
+        *,
+        from_: float | str | None = None,
+        to: float | str | None = None,
+        steps: int | None = None,
+    ) -> Any:
+        """A frame of the effects of `cause` on every variable, or else of the setting `effects`.
+
+        The arguments are those of `effect`.
+        """
+        if (cause, from_, to, steps) == (None, None, None, None):
+            found = _effects.parse(self._run.effects([]))
+        else:
+            found = self._effects(cause, None, from_, to, None, steps)
+        columns = [_frames.column(*column) for column in _effects.columns(found).items()]
+        return _frames.frame(self._frames, columns, self.converged)
+
+    def predict(self, data: Table | StrPath, *, names: Sequence[str] | None = None) -> Any:
+        """A frame of new rows, with their empty cells and absent columns filled.
+
+        Each column that had a gap is followed by its uncertainty, as `NAME_sd` or
+        `NAME_probability`. The last is the `log_likelihood` of the cells that were present. A
+        pandas frame keeps its index. The arguments are those of `infer`.
+        """
+        rows = data if isinstance(data, str | os.PathLike) else _columns.of_table(data, names)
+        columns, input_rows, notes = self._run.predict(rows)
+        _note(notes)
+        filled = _frames.frame(self._frames, columns, self.converged)
+        if self._frames == "pandas" and _columns.is_a(data, "pandas", "DataFrame"):
+            filled.index = cast("pd.DataFrame", data).index[input_rows]
+        return filled
+
+    def export(self, format: Literal["bif", "bnlearn", "dagitty"]) -> str:
+        """The best graph, as text for another program. BIF has the fitted probabilities too."""
+        text, notes = self._run.export(format)
+        _note(notes)
+        return text
+
     def consensus(self) -> nx.DiGraph[str]:
         """The links of probability 0.5 or more, each once and in its more probable direction.
 
@@ -217,7 +291,8 @@ class Fit:
             raise FolderError(f"cannot write {path}: {error.strerror}") from error
 
     def __repr__(self) -> str:
-        return f"<bninfer.Fit of {self._status['input'][0]}. {self.verdict}>"
+        lines = [f"bninfer.Fit: {self.verdict}", *self._status["warnings"], *self._status["input"]]
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         def paragraph(text: str) -> str:
@@ -241,6 +316,13 @@ class Fit:
             warn([self.verdict], UnfinishedWarning, depth=2)
         return self
 
+    def _effects(self, *question: Any) -> list[Effect]:
+        """`question` has the arguments of `effect`, in their order."""
+        keys = ("cause", "outcome", "from", "to", "level", "steps")
+        values = (_columns.cell(value) for value in question)
+        lines = _keywords.lines({"effects": [dict(zip(keys, values, strict=True))]})
+        return _effects.parse(self._run.effects(lines))
+
     def _table(self, name: str) -> Any:
         if name not in self._tables:
             self._tables[name] = self._run.table(name)
@@ -249,6 +331,6 @@ class Fit:
     def _graph(self, name: str) -> nx.DiGraph[str]:
         import networkx as nx
 
-        graph: nx.DiGraph[str] = nx.parse_graphml(self._run.file(name))
+        graph = cast("nx.DiGraph[str]", nx.parse_graphml(self._run.file(name)))
         graph.graph["converged"] = self.converged
         return graph

@@ -36,3 +36,13 @@ def frame(kind: Kind, columns: list[_Column], converged: bool) -> Any:
     )
     made.attrs["converged"] = converged
     return made
+
+
+def column(name: str, cells: list[Any]) -> _Column:
+    """From Python's own values, with None for a gap. Any text makes all of it text."""
+    import numpy as np
+
+    if any(isinstance(cell, str) for cell in cells):
+        return name, "str", [None if cell is None else str(cell) for cell in cells]
+    dtype = "bool" if cells and isinstance(cells[0], bool) else "float64"
+    return name, dtype, np.array(cells, dtype).tobytes()

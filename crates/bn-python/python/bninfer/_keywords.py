@@ -62,7 +62,7 @@ def _take_network(belief: dict[str, Any]) -> list[_columns.Column] | None:
     """If a belief's `file` is a frame or a graph, leaves a name for it and returns its columns."""
     file = _fields(belief.get("file"))
     file = file if isinstance(file, dict) else {"path": file}
-    source = file.get("path")
+    source: Any = file.get("path")
     is_graph = _columns.is_a(source, "networkx", "Graph")
     if not (is_graph or _columns.is_polars(source) or _columns.is_a(source, "pandas", "DataFrame")):
         return None

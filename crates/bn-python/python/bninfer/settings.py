@@ -185,6 +185,30 @@ class Feature:
     strength: Literal["auto"] | float | None = None
 
 
+@dataclass(frozen=True)
+class NamedEffect:
+    """Which effect is wanted. It is also an `[[effect]]` of a config.
+
+    Attributes:
+        cause: The variable that is set.
+        from_: The cause's value for reference. Default: its lower quartile, or its lowest level.
+        level: The level of the outcome whose probability is wanted. Default: its highest, or the
+            mean if it has more than two levels and they are numbers.
+        outcome: The variable that responds. Default: each of the others.
+        steps: In a time course, for how many steps the cause is held before the outcome is read.
+            Default: 1.
+        to: The value that it is set to instead. Default: its upper quartile, or its highest level.
+    """
+
+    cause: str
+    _: KW_ONLY
+    from_: str | float | None = None
+    level: str | float | None = None
+    outcome: str | None = None
+    steps: int | None = None
+    to: str | float | None = None
+
+
 class Settings(TypedDict, total=False):
     """The keywords of `infer`. None leaves a setting as it is.
 
@@ -246,6 +270,7 @@ class Settings(TypedDict, total=False):
             then speak of the table turned round. Default: False.
         where: Use only the rows that have one of these values or `*` patterns in each of these
             columns.
+        effects: Effects to show in the report.
         adjust_for: Variables that are parents of all others, and no part of the findings.
         base_prior: The prior before any belief. Default: 'sparse'.
             "sparse": Each edge costs a factor: the expected number of edges over the possible
@@ -342,6 +367,7 @@ class Settings(TypedDict, total=False):
     time_format: str | None
     variables_in_rows: bool | None
     where: Mapping[str, Sequence[str | float]] | None
+    effects: Sequence[NamedEffect | Mapping[str, Any]] | None
     adjust_for: Sequence[str] | None
     base_prior: Literal["sparse", "fair", "flat"] | None
     expected_edges: float | None
@@ -412,6 +438,7 @@ KEYS = {
     "time_format": "data.time_format",
     "variables_in_rows": "data.variables_in_rows",
     "where": "data.where",
+    "effects": "effect",
     "adjust_for": "prior.adjust_for",
     "base_prior": "prior.base",
     "expected_edges": "prior.expected_edges",
