@@ -25,6 +25,7 @@ mod rows;
 mod setting_values;
 mod settings;
 mod sheet;
+mod statistics;
 mod steps;
 mod summaries;
 mod suspects;

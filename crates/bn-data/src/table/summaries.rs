@@ -7,6 +7,7 @@ use super::description::Description;
 use super::labels::is_identifier;
 use super::settings::DataSettings;
 use super::sheet::{Sheet, flagged};
+use super::statistics::{Covered, Moments, Running, STATISTICS};
 use crate::names::abridge;
 
 /// A row is a summary if a table of samples would hold such a match less often than this.
@@ -17,6 +18,8 @@ const CHANCE_BESIDE: f64 = 0.1;
 const FOOTER_ROWS: usize = 6;
 /// The most groups that a total of subtotals covers, short of all.
 const GROUPS: usize = 64;
+/// The most columns of words whose levels are tried as groups.
+const GROUPINGS: usize = 4;
 
 pub(super) fn leave_out(sheet: &mut Sheet, settings: &DataSettings, description: &mut Description) {
     let measured = sheet.columns.iter().filter(|column| {
@@ -34,13 +37,20 @@ pub(super) fn leave_out(sheet: &mut Sheet, settings: &DataSettings, description:
     if !is_candidate.contains(&true) {
         return;
     }
-    let mut search = Search { columns, is_candidate, is_summary: vec![false; sheet.rows()] };
+    let mut search =
+        Search { columns: &columns, is_candidate, is_summary: vec![false; sheet.rows()] };
     let rows = Vec::from_iter(0..sheet.rows());
+    let groupings = sheet.columns.iter().map(|column| &column.cells).filter(|cells| {
+        cells.entry_count() <= GROUPS.min(cells.rows() / 2 + 1) && cells.words().next().is_some()
+    });
+    let groupings = Vec::from_iter(groupings.take(GROUPINGS));
     for file in rows.chunk_by(|&a, &b| sheet.places.file_of(a) == sheet.places.file_of(b)) {
-        for order in [file.to_vec(), file.iter().rev().copied().collect()] {
-            search.after_groups(&order);
-            search.at_the_end(&search.samples(&order));
-        }
+        search.after_groups(file);
+        groupings.iter().for_each(|grouping| search.by_level(file, grouping));
+        search.at_the_end(&search.samples(file));
+        let upwards = Vec::from_iter(file.iter().rev().copied());
+        search.after_groups(&upwards);
+        search.at_the_end(&search.samples(&upwards));
         search.among_the_rest(&search.samples(file));
     }
     let Search { is_summary, .. } = search;
@@ -53,119 +63,8 @@ pub(super) fn leave_out(sheet: &mut Sheet, settings: &DataSettings, description:
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Moments {
-    count: f64,
-    sum: f64,
-    squares: f64,
-}
-
-impl Moments {
-    fn of(numbers: impl IntoIterator<Item = f64>) -> Self {
-        numbers.into_iter().fold(Self::default(), Self::with)
-    }
-
-    fn with(self, x: f64) -> Self {
-        Self { count: self.count + 1.0, sum: self.sum + x, squares: self.squares + x * x }
-    }
-
-    fn without(self, part: Self) -> Self {
-        let squares = self.squares - part.squares;
-        Self { count: self.count - part.count, sum: self.sum - part.sum, squares }
-    }
-
-    fn mean(self) -> f64 {
-        self.sum / self.count
-    }
-
-    fn variance(self) -> f64 {
-        ((self.squares - self.sum * self.mean()) / (self.count - 1.0)).max(0.0)
-    }
-
-    /// If `x` is `statistic` as printed, the chance that a sample would come as close. Rounding
-    /// the cells may have moved the statistic by `slack` units of the last place.
-    fn chance(self, x: f64, statistic: f64, slack: f64) -> Option<f64> {
-        let (error, deviation) = ((x - statistic).abs(), self.variance().sqrt());
-        let place = last_place(x, error / (0.5 + slack)).filter(|_| self.count >= 2.0)?;
-        if x == 0.0 {
-            // Zero shows no last place, and is common in any column.
-            return (error <= 0.2 * deviation).then_some(1.0);
-        }
-        // Among zeros, a copy of the only other number is also their sum.
-        let is_copy = x * x == self.squares;
-        let spread = deviation.max((x - self.mean()).abs());
-        Some(if is_copy { 1.0 } else { (place.max(2.0 * error) / spread).min(1.0) })
-    }
-
-    fn chance_as_sum(self, x: f64) -> Option<f64> {
-        let chance = self.chance(x, self.sum, self.count.sqrt())?;
-        // By Chebyshev's bound, few samples lie as far out as a sum of many does.
-        let as_far = self.variance() / (x - self.mean()).powi(2);
-        Some(if self.count >= 8.0 && as_far < 0.01 { chance * as_far.max(1e-6) } else { chance })
-    }
-
-    fn chance_as_mean(self, x: f64) -> Option<f64> {
-        self.chance(x, self.mean(), self.count.sqrt().recip())
-    }
-}
-
-/// The unit of the last digit of `x`, up to the ninth, unless it is below `least`.
-fn last_place(x: f64, least: f64) -> Option<f64> {
-    let mut place = (1e-9 * x.abs()).max(1.0);
-    while place >= least {
-        let digits = x.abs() / place;
-        if digits > 1e8 || (digits - (digits + 0.5) as u32 as f64).abs() <= 1e-9 * digits {
-            return Some(place);
-        }
-        place /= 10.0;
-    }
-    None
-}
-
-/// The numbers of one column in the rows that a summary would cover.
-struct Covered {
-    numbers: Vec<f64>,
-    moments: Moments,
-    /// The sum, the mean, the count, four measures of spread, the extremes and the median.
-    statistics: [f64; STATISTICS],
-}
-
-const STATISTICS: usize = 11;
-
-impl Covered {
-    fn new(cells: &Cells, rows: &[usize]) -> Self {
-        let mut numbers = Vec::from_iter(rows.iter().filter_map(|&r| cells.meaning_at(r).number()));
-        let moments @ Moments { count, sum, .. } = Moments::of(numbers.iter().copied());
-        let (variance, mean) = (moments.variance(), moments.mean());
-        let [mut lowest, mut highest, mut median] = [f64::NAN; 3];
-        if !numbers.is_empty() {
-            let (middle, is_even) = (numbers.len() / 2, numbers.len() % 2 == 0);
-            let (below, &mut upper, above) = numbers.select_nth_unstable_by(middle, f64::total_cmp);
-            let lower = below.iter().copied().reduce(f64::max).filter(|_| is_even);
-            median = upper.midpoint(lower.unwrap_or(upper));
-            lowest = below.iter().copied().fold(upper, f64::min);
-            highest = above.iter().copied().fold(upper, f64::max);
-        }
-        let [sd, sem, population_sd] =
-            [1.0, 1.0 / count, 1.0 - 1.0 / count].map(|factor| (factor * variance).sqrt());
-        let range = highest - lowest;
-        let statistics =
-            [sum, mean, count, sd, sem, population_sd, variance, lowest, highest, median, range];
-        Self { numbers, moments, statistics }
-    }
-
-    fn chance(&self, x: f64, statistic: usize) -> Option<f64> {
-        let chance = match statistic {
-            0 => self.moments.chance_as_sum(x)?,
-            _ => self.moments.chance(x, self.statistics[statistic], 0.25)?,
-        };
-        let ties = self.numbers.iter().filter(|&&number| number == x).count();
-        Some(chance.max(ties as f64 / self.moments.count))
-    }
-}
-
 struct Search<'a> {
-    columns: Vec<&'a Cells>,
+    columns: &'a [&'a Cells],
     is_candidate: Vec<bool>,
     is_summary: Vec<bool>,
 }
@@ -223,17 +122,34 @@ impl Search<'_> {
         rows.iter().map_while(chance).collect()
     }
 
-    /// Finds the totals that follow their rows in `order`, and the statistics that follow those.
+    /// Marks the first of `rows` as a total of `covered`, and the next ones for as long as they are
+    /// statistics of the same. Returns how many it marked.
+    fn mark(&mut self, rows: &[usize], covered: &[usize]) -> usize {
+        let beside = self.statistics(&rows[1..], &self.samples(covered));
+        let marked = 1 + beside.iter().take_while(|&&chance| chance < CHANCE_BESIDE).count();
+        rows[..marked].iter().for_each(|&row| self.is_summary[row] = true);
+        marked
+    }
+
+    /// Finds, among the last of `rows`, the totals of those that share a level of `grouping`.
+    fn by_level(&mut self, rows: &[usize], grouping: &Cells) {
+        let mut groups = vec![Vec::new(); grouping.entry_count()];
+        rows.iter().for_each(|&row| groups[grouping.entry_of(row)].push(row));
+        let mut running = Vec::from_iter(groups.iter().map(|g| Running::new(self.columns, g)));
+        for at in rows.len().saturating_sub(GROUPS)..rows.len() {
+            for (group, running) in groups.iter().zip(&mut running) {
+                let (row, above) = (rows[at], group.partition_point(|&other| other < rows[at]));
+                let covered = |column| running.before(above, column, &self.is_summary);
+                if self.is_candidate[row] && !self.is_summary[row] && self.is_total(row, covered) {
+                    self.mark(&rows[at..], &group[..above]);
+                }
+            }
+        }
+    }
+
+    /// Finds the totals that follow their rows in `order`.
     fn after_groups(&mut self, order: &[usize]) {
-        // A column's running moments catch up only when asked for, and most rows ask for two.
-        let mut running = vec![(0, Moments::default()); self.columns.len()];
-        let mut before = |search: &Self, column: usize, end: usize| {
-            let (done, moments) = &mut running[column];
-            let rows = order[*done..end].iter().filter(|&&row| !search.is_summary[row]);
-            let numbers = rows.filter_map(|&row| search.columns[column].meaning_at(row).number());
-            (*moments, *done) = (numbers.fold(*moments, Moments::with), end);
-            *moments
-        };
+        let mut running = Running::new(self.columns, order);
         // Where each group starts, and the moments of all that comes before it.
         let mut groups = vec![(0, vec![Moments::default(); self.columns.len()])];
         for (at, &row) in order.iter().enumerate() {
@@ -243,13 +159,16 @@ impl Search<'_> {
             let recent = if at > 0 && self.is_summary[order[at - 1]] { GROUPS } else { 1 };
             let all = groups.first().filter(|_| groups.len() > recent);
             let found = groups.iter().rev().take(recent).chain(all).find(|(_, earlier)| {
-                self.is_total(row, |column| before(self, column, at).without(earlier[column]))
+                self.is_total(row, |column| {
+                    running.before(at, column, &self.is_summary).without(earlier[column])
+                })
             });
             let Some(&(start, _)) = found else { continue };
-            let beside = self.statistics(&order[at + 1..], &self.samples(&order[start..at]));
-            let end = at + 1 + beside.iter().take_while(|&&chance| chance < CHANCE_BESIDE).count();
-            order[at..end].iter().for_each(|&row| self.is_summary[row] = true);
-            groups.push((end, (0..self.columns.len()).map(|c| before(self, c, at)).collect()));
+            let end = at + self.mark(&order[at..], &order[start..at]);
+            groups.push((
+                end,
+                (0..self.columns.len()).map(|c| running.before(at, c, &self.is_summary)).collect(),
+            ));
         }
     }
 

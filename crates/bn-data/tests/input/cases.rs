@@ -67,6 +67,14 @@ fn a_summary_is_known_by_its_numbers_and_not_its_label() {
 }
 
 #[test]
+fn the_means_of_groups_may_end_the_table() {
+    let clean = "group,a,b\nctl,1.21,10.5\ndrug,3.52,20.1\nctl,1.47,14.25\ndrug,4.18,27.7\nctl,0.33,8.9\n\
+                 drug,2.75,21.4\nctl,2.04,12.2\ndrug,5.01,25.9\n";
+    let footer = "ctl,1.2625,11.4625\nctl,0.7118,2.2954\ndrug,3.865,23.775\nall,20.51,140.95\n";
+    assert_eq!(read(format!("{clean}{footer}"), "").table, read(clean, "").table);
+}
+
+#[test]
 fn samples_are_not_taken_for_summaries() {
     use rand::{RngExt, SeedableRng};
     let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
