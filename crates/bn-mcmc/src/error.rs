@@ -30,3 +30,10 @@ pub enum Error {
     #[error("the stored results belong to another model")]
     OtherModel,
 }
+
+impl Error {
+    /// Fails with [`Self::Stopped`] if `stop` says so.
+    pub(crate) fn unless_stopped(stop: crate::Stop<'_>) -> Result<(), Self> {
+        if stop() { Err(Self::Stopped) } else { Ok(()) }
+    }
+}

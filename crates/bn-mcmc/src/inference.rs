@@ -7,7 +7,8 @@ use bn_graph::{Dag, Feature};
 use serde::{Deserialize, Serialize};
 
 use crate::exact::ExactRun;
-use crate::sampler::{Problem, Sampler, SamplerState};
+use crate::problem::Problem;
+use crate::sampler::{Sampler, SamplerState};
 use crate::{Error, Exact, Generator, Kernel, Method, Posterior, SamplerSettings, Stop, Target};
 
 /// `auto` takes the exact method at once up to this estimate in seconds.
@@ -17,6 +18,14 @@ const TRIAL: f64 = 0.2;
 /// Unlike a sampler, a sum that is cut short has nothing to show, so it must fit in this share of
 /// the time limit.
 const AFFORDABLE: f64 = 0.7;
+/// Before a cheap sum estimated at over this many seconds, the sampler gets this share of the
+/// estimate, so that there is a result to show if the sum is cut short.
+const INSTANT: f64 = 0.05;
+const PRELUDE: f64 = 0.01;
+/// Some scores cost far more on large sets than they say. `auto` gives a sum up, and samples, once
+/// it has outlasted both its estimate by this factor and this share of the time limit.
+const OVERRUN: f64 = 1.25;
+const LONGEST_SUM: f64 = 0.4;
 
 /// The posterior of `target` and the probability of each query. It runs until it has converged or
 /// has met a limit in `settings`, on the current rayon thread pool.
@@ -33,8 +42,19 @@ pub fn infer(
 pub struct Inference {
     problem: Problem,
     stage: Stage,
-    /// The estimated seconds of sampling after which the exact method takes over.
+    /// `None` if it is only to sample.
+    sum: Option<Sum>,
+}
+
+/// When the exact method takes over, and for how long.
+#[derive(Clone, Copy)]
+struct Sum {
+    /// The estimated seconds of sampling that come first.
     patience: f64,
+    /// Whether it takes over even from a sampler that has finished.
+    is_preferred: bool,
+    /// The seconds on the clock after which it is given up.
+    allowance: f64,
 }
 
 enum Stage {
@@ -51,7 +71,7 @@ pub struct Checkpoint(Option<SamplerState>);
 
 impl Checkpoint {
     /// Changes whenever the content of a checkpoint does.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 }
 
 /// Where one chain stands: the part of a sampler that means the same to every version.
@@ -102,15 +122,15 @@ impl Inference {
             settings: settings.clone(),
             extras: Vec::new(),
         };
-        let patience = patience(target, settings)?;
+        let sum = Sum::plan(target, settings)?;
         let stage = match checkpoint.0 {
             Some(state) if settings.method != Method::Exact => {
                 Stage::Sampling(Box::new(Sampler::resume(&problem, state)?))
             }
-            _ if patience == 0.0 => Stage::Exact(None),
+            _ if sum.is_some_and(|sum| sum.patience == 0.0) => Stage::Exact(None),
             _ => Stage::Sampling(Box::new(Sampler::new(&problem))),
         };
-        Ok(Self { problem, stage, patience })
+        Ok(Self { problem, stage, sum })
     }
 
     /// Starts the chains from `positions`, and tunes and estimates afresh.
@@ -134,20 +154,31 @@ impl Inference {
     /// Does a little more work, usually well under a second's. Longer steps watch `stop`, and
     /// leave everything as it was if they heed it.
     pub fn step(&mut self, stop: Stop<'_>) -> Progress {
-        match &mut self.stage {
-            Stage::Sampling(sampler) if sampler.is_overdue(&self.problem, self.patience) => {
-                // The sampler's estimates stand until the sum is done.
-                if let Ok(run) = ExactRun::new(&self.problem, stop) {
-                    self.stage = Stage::Exact(Some(Box::new(run)));
+        match (&mut self.stage, self.sum) {
+            (Stage::Exact(Some(run)), _) => return run.draw_more(&self.problem),
+            (Stage::Sampling(sampler), None) => return sampler.step(&self.problem, stop),
+            (Stage::Sampling(sampler), Some(sum)) if !sum.is_due(sampler, &self.problem) => {
+                let progress = sampler.step(&self.problem, stop);
+                return Progress { finished: progress.finished && !sum.is_preferred, ..progress };
+            }
+            _ => self.try_sum(stop),
+        }
+        Progress::default()
+    }
+
+    /// The sampler's estimates, if there are any, stand until the sum is done.
+    fn try_sum(&mut self, stop: Stop<'_>) {
+        let (start, allowance) = (Instant::now(), self.sum.map_or(0.0, |sum| sum.allowance));
+        let has_overrun = || start.elapsed().as_secs_f64() > allowance;
+        match ExactRun::new(&self.problem, &|| stop() || has_overrun()) {
+            Ok(run) => self.stage = Stage::Exact(Some(Box::new(run))),
+            Err(_) if has_overrun() => {
+                self.sum = None;
+                if let Stage::Exact(_) = self.stage {
+                    self.stage = Stage::Sampling(Box::new(Sampler::new(&self.problem)));
                 }
-                Progress::default()
             }
-            Stage::Sampling(sampler) => sampler.step(&self.problem, stop),
-            Stage::Exact(Some(run)) => run.draw_more(&self.problem),
-            Stage::Exact(run @ None) => {
-                *run = ExactRun::new(&self.problem, stop).ok().map(Box::new);
-                Progress::default()
-            }
+            Err(_) => {}
         }
     }
 
@@ -198,17 +229,32 @@ impl Inference {
     }
 }
 
-fn patience(target: &Target, settings: &SamplerSettings) -> Result<f64, Error> {
-    let affordable = |seconds: &f64| *seconds <= AFFORDABLE * settings.max_time;
-    Ok(match settings.method {
-        Method::Exact => Exact::estimated_seconds(target).map(|_| 0.0)?,
-        Method::Auto if settings.temperatures.is_none() => {
-            match Exact::estimated_seconds(target).ok().filter(affordable) {
-                Some(..=CHEAP) => 0.0,
-                Some(seconds) => TRIAL * seconds,
-                None => f64::INFINITY,
-            }
+impl Sum {
+    fn plan(target: &Target, settings: &SamplerSettings) -> Result<Option<Self>, Error> {
+        if settings.method == Method::Exact {
+            Exact::estimated_seconds(target)?;
+            return Ok(Some(Self { patience: 0.0, is_preferred: true, allowance: f64::INFINITY }));
         }
-        _ => f64::INFINITY,
-    })
+        if settings.method != Method::Auto || settings.temperatures.is_some() {
+            return Ok(None);
+        }
+        let affordable = |seconds: &f64| *seconds <= AFFORDABLE * settings.max_time;
+        Ok(Exact::estimated_seconds(target).ok().filter(affordable).map(|seconds| Self {
+            patience: match seconds {
+                ..=INSTANT => 0.0,
+                ..=CHEAP => PRELUDE * seconds,
+                _ => TRIAL * seconds,
+            },
+            is_preferred: seconds <= CHEAP,
+            allowance: (OVERRUN * seconds).max(LONGEST_SUM * settings.max_time),
+        }))
+    }
+
+    fn is_due(self, sampler: &Sampler, problem: &Problem) -> bool {
+        if sampler.is_finished(problem) {
+            self.is_preferred
+        } else {
+            sampler.seconds() >= self.patience
+        }
+    }
 }

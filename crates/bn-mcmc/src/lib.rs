@@ -21,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bits;
 mod block;
 mod chain;
 pub mod check;
@@ -28,7 +29,9 @@ mod error;
 mod exact;
 mod inference;
 mod kernel;
+mod modes;
 mod posterior;
+mod problem;
 mod sampler;
 mod settings;
 mod tables;
@@ -43,8 +46,8 @@ pub use exact::{Exact, Obstacle};
 pub use inference::{Checkpoint, Inference, Position, Progress, infer};
 pub use kernel::{BlockGibbs, CoveredEdges, EdgeMoves, Kernel, Mc3, Toggles};
 pub use posterior::{
-    Diagnostics, Disagreement, Draw, Draws, EdgeProbabilities, Estimate, Mixing, Odds, Posterior,
-    RankedGraph, Tempering,
+    Diagnostics, Disagreement, Doubts, Draw, Draws, EdgeProbabilities, Estimate, Link, Mixing,
+    Odds, Posterior, RankedGraph, Remedy, Tempering,
 };
 pub use settings::{Method, SamplerSettings};
 pub use target::{Heat, Target};
@@ -53,6 +56,16 @@ pub use {bn_graph, bn_prior, bn_score, rand, rand_xoshiro};
 
 /// The random number generator of every chain.
 pub type Generator = rand_xoshiro::Xoshiro256PlusPlus;
+
+/// Generators whose sequences overlap neither one another nor what is left of `rng`.
+fn streams(rng: &mut Generator, count: usize) -> Vec<Generator> {
+    let split = |_| {
+        let stream = rng.clone();
+        rng.jump();
+        stream
+    };
+    (0..count).map(split).collect()
+}
 
 /// Asked often, from any thread, during long work: true means give up now.
 pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);

@@ -18,7 +18,7 @@ pub enum Method {
     Auto,
     /// Sums over all graphs.
     Exact,
-    /// Block Gibbs sampling with single-edge moves, tempered if the chains disagree.
+    /// Block Gibbs sampling with single-edge moves, and jumps between distant modes.
     Gibbs,
     /// Single-edge Metropolis-Hastings.
     Mc3,
@@ -57,12 +57,11 @@ pub struct SamplerSettings {
     pub chains: usize,
     /// For `mc3`: how strongly proposals favour graphs with a higher prior.
     pub proposal_strength: Option<f64>,
-    /// Fixed temperatures for parallel tempering, rising from 1. By default `gibbs` tempers when
-    /// it needs to, and `mc3` does not.
+    /// Fixed temperatures for parallel tempering, rising from 1. By default there is no tempering.
     pub temperatures: Option<Vec<f64>>,
     /// With `temperatures`: the chance of proposing a swap in each iteration.
     pub swap_probability: f64,
-    /// For `gibbs`: temper from the start, without waiting for the chains to disagree.
+    /// For `gibbs`: temper the likelihood, on a ladder that tunes itself.
     pub always_temper: bool,
 }
 

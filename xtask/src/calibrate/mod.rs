@@ -7,12 +7,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use bn_data::{DataSettings, read_table};
 use bn_mcmc::{Exact, Method, SamplerSettings, infer};
 use bn_report::export::CsvWriter;
-use problem::{BELIEFS, DATA_KINDS, Problem};
+use problem::{BELIEFS, DATA_KINDS, Problem, REAL};
 
 /// An edge is non-trivial if its exact probability is at least this far from 0 and 1.
 const TRIVIAL: f64 = 0.01;
+/// With real tables, one problem in this many is a part of one.
+const REAL_EVERY: u64 = 5;
 const LEAST_COVERAGE: f64 = 0.93;
 const LARGEST_ERROR: f64 = 0.05;
 
@@ -24,6 +27,12 @@ pub struct Calibrate {
     /// The seed of the first problem.
     #[arg(long, default_value_t = 1)]
     first: u64,
+    /// Real tables. Every fifth problem is then 18 related variables of one of them.
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    data: Vec<PathBuf>,
+    /// The time limit of each run, in seconds.
+    #[arg(long, default_value_t = SamplerSettings::default().max_time)]
+    max_time: f64,
     /// Where the table of problems goes.
     #[arg(long, default_value = "results/calibrate")]
     out: PathBuf,
@@ -42,12 +51,21 @@ struct Outcome {
 impl Calibrate {
     pub fn run(&self) -> Result<()> {
         fs::create_dir_all(&self.out)?;
-        let mut table = CsvWriter::new(fs::File::create(self.out.join("simulated-problems.csv"))?);
+        let mut table = CsvWriter::new(fs::File::create(self.out.join("problems.csv"))?);
         table.row("seed variables rows data belief base converged seconds largest_error non_trivial covered".split(' '))?;
+        let read = |path: &PathBuf| {
+            let settings = DataSettings { path: Some(path.clone()), ..Default::default() };
+            Ok(read_table(&settings)?.table)
+        };
+        let real = self.data.iter().map(read).collect::<Result<Vec<_>>>()?;
         let mut outcomes = Vec::new();
         for seed in self.first..self.first + self.problems {
-            let problem = Problem::new(seed)?;
-            let outcome = solve(&problem, seed)?;
+            let problem = if real.is_empty() || seed % REAL_EVERY != 0 {
+                Problem::new(seed)?
+            } else {
+                Problem::part_of(&real[(seed / REAL_EVERY) as usize % real.len()], seed)?
+            };
+            let outcome = solve(&problem, seed, self.max_time)?;
             let Outcome { converged, seconds, largest_error, non_trivial, covered, .. } = &outcome;
             let (nodes, base) =
                 (problem.target.nodes(), format!("{:?}", problem.base).to_lowercase());
@@ -70,10 +88,10 @@ impl Calibrate {
         table.finish()?;
 
         println!(
-            "| Simulated problems | Count | Finished | Non-trivial edges | Within 2 errors | Largest error if finished | Median, s | Slowest, s |"
+            "| Problems | Count | Finished | Non-trivial edges | Within 2 errors | Largest error if finished | Median, s | Slowest, s |"
         );
         println!("|---|---|---|---|---|---|---|---|");
-        for label in DATA_KINDS.into_iter().chain(BELIEFS.map(|(label, _)| label)) {
+        for label in DATA_KINDS.into_iter().chain([REAL]).chain(BELIEFS.map(|(label, _)| label)) {
             summarise(label, &outcomes);
         }
         let (coverage, largest_error) = summarise("all", &outcomes);
@@ -89,12 +107,12 @@ impl Calibrate {
     }
 }
 
-fn solve(problem: &Problem, seed: u64) -> Result<Outcome> {
+fn solve(problem: &Problem, seed: u64, max_time: f64) -> Result<Outcome> {
     let start = Instant::now();
     let sampled = infer(
         &problem.target,
         &[],
-        &SamplerSettings { method: Method::Gibbs, seed, ..Default::default() },
+        &SamplerSettings { method: Method::Gibbs, seed, max_time, ..Default::default() },
     )?;
     let seconds = start.elapsed().as_secs_f64();
     let labels = [problem.data, problem.belief, "all"];

@@ -1,19 +1,23 @@
 //! Random problems that are small enough to solve exactly.
 
 use anyhow::Result;
-use bn_graph::{Dag, Edge, Timing};
+use bn_graph::{Dag, Edge, ParentSet, Timing};
 use bn_mcmc::{Generator, Target};
 use bn_prior::{Base, Belief, EdgeWeights, Prior};
-use bn_score::ScoreSettings;
 use bn_score::simulate::{Gaussian, Model, NoisyOr, ProbabilityTable};
+use bn_score::{ScoreSettings, Table};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
 pub const DATA_KINDS: [&str; 3] = ["noisy-OR", "tables", "Gaussian"];
+pub const REAL: &str = "real";
+/// The variables in a part of a real table, and its fewest rows.
+const PART: usize = 18;
+const FEWEST_ROWS: f64 = 100.0;
 pub const BELIEFS: [(&str, f64); 3] =
     [("no belief", 1.0), ("weak belief", std::f64::consts::E), ("strong belief", 100.0)];
 
-/// A simulated table with a prior.
+/// A table with a prior.
 pub struct Problem {
     pub rows: usize,
     pub data: &'static str,
@@ -54,6 +58,27 @@ impl Problem {
         let prior = Prior::new(nodes, Timing::Static, base)
             .with_belief(Belief::new(belief, weights, strength)?);
         Ok(Self { rows, data: DATA_KINDS[kind], belief, base, target: Target::new(score, prior)? })
+    }
+
+    /// Some rows of a random column of `table` and of those most tied to it, which make a denser
+    /// and harder problem than columns taken at random. The model is the default one.
+    pub fn part_of(table: &Table, seed: u64) -> Result<Self> {
+        let rng = &mut Generator::seed_from_u64(seed);
+        let whole = ScoreSettings::default().build(table)?;
+        let centre = rng.random_range(0..whole.nodes());
+        let tie = |&other: &usize| whole.score(centre, &ParentSet::new().with(other));
+        let mut others = Vec::from_iter((0..whole.nodes()).filter(|&other| other != centre));
+        others.sort_by(|a, b| tie(b).total_cmp(&tie(a)));
+
+        let share = (FEWEST_ROWS / table.rows() as f64).min(1.0).powf(rng.random());
+        let rows = Vec::from_iter((0..table.rows()).filter(|_| rng.random_bool(share)));
+        let columns = [centre].into_iter().chain(others).take(PART);
+        let part =
+            Table::new(columns.map(|column| table.columns()[column].select(&rows)).collect())?;
+        let (score, base) = (ScoreSettings::default().build(&part)?, Base::default());
+        let prior = Prior::new(score.nodes(), Timing::Static, base);
+        let target = Target::new(score, prior)?;
+        Ok(Self { rows: rows.len(), data: REAL, belief: BELIEFS[0].0, base, target })
     }
 }
 

@@ -33,7 +33,7 @@ pub fn climb(program: &Path, case: &Case, mix: Mix, seed: u64, limit: f64) -> Re
     };
     let flags = format!(
         "table.dat -d {} -p 1 -R {seed} -burnin 0 -iter 10000000 -iPPE {every} {moves}",
-        case.max_parents
+        case.max_parents.context("Gibby needs a limit on parents")?
     );
     let mut command = Command::new(program);
     command

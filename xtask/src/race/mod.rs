@@ -4,11 +4,12 @@
 mod case;
 mod gibby;
 mod ours;
+mod real;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bn_report::export::CsvWriter;
 use bn_report::figure::{Axis, Chart, Reference, Series};
 use case::Case;
@@ -30,6 +31,16 @@ pub struct Race {
     /// A program that is not there after this many CPU seconds counts as taking that long.
     #[arg(long, default_value_t = 300.0)]
     limit: f64,
+    /// An earlier `bn`, beside which the real tables in DIR/real are run, and those that are not
+    /// marked for the race.
+    #[arg(long, value_name = "PATH")]
+    baseline: Option<PathBuf>,
+    /// The seeds of each such table, from 1. The baseline runs the first.
+    #[arg(long, default_value_t = 3)]
+    real_seeds: u64,
+    /// The time limit of each such run, in seconds.
+    #[arg(long, default_value_t = 100.0)]
+    real_limit: f64,
     /// Only these cases.
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
@@ -59,7 +70,7 @@ impl Ladder {
         for budget in std::iter::successors(Some(FIRST_BUDGET), next) {
             let (seconds, error) = attempt(budget)?;
             rungs.push((seconds, error));
-            if error <= case.tolerance {
+            if error <= case.tolerance() {
                 return Ok(Self { rungs, arrival: Some(seconds) });
             }
         }
@@ -79,6 +90,23 @@ impl Race {
     pub fn run(&self) -> Result<()> {
         let bn = ours::build()?;
         fs::create_dir_all(&self.out)?;
+        let cases = Case::read_all(&self.cases, &self.only)?;
+        let (raced, others): (Vec<_>, Vec<_>) = cases.into_iter().partition(Case::is_raced);
+        let selected = !raced.is_empty() || self.baseline.is_some();
+        ensure!(selected, "no case in {} is selected", self.cases.display());
+        if !raced.is_empty() {
+            self.race(&bn, raced)?;
+        }
+        if let Some(baseline) = &self.baseline {
+            let real = Case::read_all(&self.cases.join("real"), &self.only)?;
+            let trial =
+                real::Trial { bn: &bn, baseline, seeds: self.real_seeds, limit: self.real_limit };
+            trial.report(&real, &others, &self.out.join("real.csv"))?;
+        }
+        Ok(())
+    }
+
+    fn race(&self, bn: &Path, cases: Vec<Case>) -> Result<()> {
         let mut table = CsvWriter::new(fs::File::create(self.out.join("race.csv"))?);
         table.row([
             "case",
@@ -93,9 +121,9 @@ impl Race {
             "| Case | Variables | bn, s | Slowest seed, s | Gibby, s | Ratio |\n|---|---|---|---|---|---|"
         );
         let (mut charts, mut times, mut ratios) = (Vec::new(), Vec::new(), Vec::new());
-        for case in Case::read_all(&self.cases, &self.only)? {
+        for case in cases {
             let ours =
-                self.enter(self.limit, true, |seed| ours::climb(&bn, &case, seed, self.limit))?;
+                self.enter(self.limit, true, |seed| ours::climb(bn, &case, seed, self.limit))?;
             let peer = self.gibby.as_ref().map(|path| self.enter_gibby(path, &case)).transpose()?;
             let slowest =
                 ours.ladders.iter().map(|l| l.arrival.unwrap_or(self.limit)).fold(0.0, f64::max);
@@ -153,7 +181,7 @@ impl Race {
     }
 
     /// Gibby under the better of its two mixes of moves. The second need only run until it has lost.
-    fn enter_gibby(&self, path: &std::path::Path, case: &Case) -> Result<Entry> {
+    fn enter_gibby(&self, path: &Path, case: &Case) -> Result<Entry> {
         let program =
             fs::canonicalize(path).with_context(|| format!("finding {}", path.display()))?;
         let enter = |mix, limit| {
@@ -192,7 +220,7 @@ fn chart(case: &Case, entries: [(&str, Option<&Entry>); 2]) -> Chart {
     )
     .title(&case.name)
     .all_series(lines)
-    .reference(Reference::Horizontal(case.tolerance), "tolerance")
+    .reference(Reference::Horizontal(case.tolerance()), "tolerance")
 }
 
 fn geometric_mean(values: &[f64]) -> f64 {

@@ -15,29 +15,45 @@ pub fn build() -> Result<PathBuf> {
     Ok(std::env::current_exe()?.with_file_name(format!("bn{}", std::env::consts::EXE_SUFFIX)))
 }
 
+/// One run of `bn infer` on one thread.
+pub struct Run {
+    pub cpu_seconds: f64,
+    pub converged: bool,
+    /// Laid out like the reference, and all 0 if the run had no result.
+    pub probabilities: Vec<f64>,
+    pub worst_mcse: f64,
+}
+
 pub fn climb(bn: &Path, case: &Case, seed: u64, limit: f64) -> Result<Ladder> {
-    let nodes: HashMap<&str, usize> = case.names.iter().map(String::as_str).zip(0..).collect();
     Ladder::climb(case, limit, |budget| {
-        let scratch = tempfile::tempdir()?;
-        let out = scratch.path().join("run");
-        let model =
-            format!("--score {} --base-prior fair --max-parents {}", case.score, case.max_parents);
-        let run = format!("--threads 1 --no-report --max-time {budget} --seed {seed}");
-        let mut command = Command::new(bn);
-        command
-            .arg("infer")
-            .arg(&case.table)
-            .args(model.split(' '))
-            .args(run.split(' '))
-            .arg("--out")
-            .arg(&out);
-        let ended = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
-        ensure!(matches!(ended.status.code(), Some(0 | 3)), "{command:?} failed");
-        let mut probabilities = vec![0.0; nodes.len().pow(2)];
+        let run = run(bn, case, seed, budget)?;
+        Ok((run.cpu_seconds, case.error(run.probabilities)))
+    })
+}
+
+pub fn run(bn: &Path, case: &Case, seed: u64, max_time: f64) -> Result<Run> {
+    let scratch = tempfile::tempdir()?;
+    let out = scratch.path().join("run");
+    let flags =
+        format!("{} --threads 1 --no-report --max-time {max_time} --seed {seed}", case.model());
+    let mut command = Command::new(bn);
+    command.arg("infer").arg(&case.table).args(flags.split(' ')).arg("--out").arg(&out);
+    let ended = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
+    ensure!(matches!(ended.status.code(), Some(0 | 3)), "{command:?} failed");
+    let mut run = Run {
+        cpu_seconds: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
+        converged: ended.status.success(),
+        probabilities: vec![0.0; case.variables().pow(2)],
+        worst_mcse: f64::INFINITY,
+    };
+    if out.join("edges.csv").exists() {
+        let nodes: HashMap<&str, usize> = case.names.iter().map(String::as_str).zip(0..).collect();
+        run.worst_mcse = 0.0;
         for row in csv::Reader::from_path(out.join("edges.csv"))?.records() {
             let row = row?;
-            probabilities[nodes[&row[0]] * nodes.len() + nodes[&row[1]]] = row[2].parse()?;
+            run.probabilities[nodes[&row[0]] * nodes.len() + nodes[&row[1]]] = row[2].parse()?;
+            run.worst_mcse = run.worst_mcse.max(row[3].parse()?);
         }
-        Ok(((ended.rusage.utime + ended.rusage.stime).as_secs_f64(), case.error(probabilities)))
-    })
+    }
+    Ok(run)
 }

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Accuracy, Block, members, power_of_two};
 use crate::Generator;
-use crate::tables::SetTable;
+use crate::tables::{Open, SetTable};
 
 impl Block {
     /// For each member, the index of its set in one draw. `None` if round-off left no way on,
@@ -80,11 +80,10 @@ impl Block {
         let mut point =
             rng.random::<f64>() * total * (1.0 - self.untied_share(member, left, previous));
         let mut chosen = None;
-        for (index, (&mask, (mantissa, exponent))) in
-            self.masks[member].iter().zip(table.weights()).enumerate()
-        {
+        for &Open { index, mask } in &self.open[member] {
             if mask as usize & left == 0 && (previous == 0 || mask as usize & previous != 0) {
-                chosen = Some(index);
+                let (mantissa, exponent) = table.weight(index as usize);
+                chosen = Some(index as usize);
                 point -= mantissa * power_of_two(i64::from(exponent) - top);
                 if point < 0.0 {
                     break;

@@ -3,7 +3,7 @@
 use super::subset_sums::refill;
 use super::{Block, power_of_two};
 use crate::Stop;
-use crate::tables::SetTable;
+use crate::tables::{Open, SetTable};
 
 impl Block {
     /// Prepares for [`Self::add_marginals`]. Returns false if it was stopped.
@@ -39,10 +39,9 @@ impl Block {
 
     /// Adds the probability of each set in the table of `member` to `masses`.
     pub fn add_marginals(&self, member: usize, table: &SetTable, masses: &mut [f64]) {
-        for ((mass, &mask), weight) in
-            masses.iter_mut().zip(&self.masks[member]).zip(table.weights())
-        {
-            *mass += self.sums.probability(member, mask, weight);
+        for &Open { index, mask } in &self.open[member] {
+            masses[index as usize] +=
+                self.sums.probability(member, mask, table.weight(index as usize));
         }
     }
 }

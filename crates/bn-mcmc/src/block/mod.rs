@@ -21,7 +21,11 @@ use subset_sums::SubsetSums;
 use terms::Terms;
 
 use crate::Stop;
-use crate::tables::SetTable;
+use crate::bits::{members, power_of_two};
+use crate::tables::{Open, SetTable};
+
+/// Estimated nanoseconds for each set that a member may take.
+const OPEN_SET_WORK: f64 = 8.0;
 
 /// How small a contribution may be before it is dropped, in bits below the total.
 #[derive(Clone, Copy, Default)]
@@ -52,8 +56,8 @@ struct Tail {
 pub(crate) struct Block {
     size: usize,
     accuracy: Accuracy,
-    /// For each member, the mask of each set in its table.
-    masks: Vec<Vec<u32>>,
+    /// For each member, the sets of its table that it may take.
+    open: Vec<Vec<Open>>,
     sums: SubsetSums,
     tails: Vec<Tail>,
     /// As [`Tail::level`], for the members before each subset.
@@ -71,16 +75,16 @@ impl Block {
     pub fn solve(
         &mut self,
         tables: &[&SetTable],
-        node_masks: &[u32],
+        node_masks: &[u64],
         accuracy: Accuracy,
         stop: Stop<'_>,
     ) -> bool {
         (self.size, self.accuracy, self.terms.count) = (tables.len(), accuracy, 0);
-        self.masks.resize(self.masks.len().max(self.size), Vec::new());
+        self.open.resize(self.open.len().max(self.size), Vec::new());
         self.sums.reset(self.size);
-        for (member, (table, masks)) in tables.iter().zip(&mut self.masks).enumerate() {
-            table.masks(node_masks, masks);
-            self.sums.add_table(member, table, masks);
+        for (member, (table, open)) in tables.iter().zip(&mut self.open).enumerate() {
+            table.open_sets(node_masks, 1 << member, open);
+            self.sums.add_table(member, table, open);
         }
         self.sums.accumulate();
         self.find_live_subsets();
@@ -96,8 +100,8 @@ impl Block {
 
     /// Estimated nanoseconds spent since [`Self::solve`] began.
     pub fn work(&self) -> f64 {
-        let sets: usize = self.masks[..self.size].iter().map(Vec::len).sum();
-        Self::fixed_work(self.size) + 3.0 * sets as f64 + 2.5 * self.terms.count as f64
+        let sets: usize = self.open[..self.size].iter().map(Vec::len).sum();
+        Self::fixed_work(self.size) + OPEN_SET_WORK * sets as f64 + 2.5 * self.terms.count as f64
     }
 
     /// The part of the work that depends on the size alone.
@@ -110,20 +114,4 @@ impl Block {
     fn all(&self) -> usize {
         (1 << self.size) - 1
     }
-}
-
-/// The members of a subset, ascending.
-#[inline]
-pub(crate) fn members(mut subset: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (subset != 0).then(|| subset.trailing_zeros() as usize)?;
-        subset &= subset - 1;
-        Some(member)
-    })
-}
-
-/// 2^`exponent`, or 0 if that is below the range of a float. It must not be above it.
-#[inline(always)]
-fn power_of_two(exponent: i64) -> f64 {
-    f64::from_bits((exponent.wrapping_add(1023).max(0) as u64) << 52)
 }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use multiversion::multiversion;
 
 use super::power_of_two;
-use crate::tables::SetTable;
+use crate::tables::{Open, SetTable};
 
 /// The exponent of a weight of 0: below every real one, yet safe to subtract from any.
 const NOTHING: i32 = -(1 << 30);
@@ -28,9 +28,10 @@ impl SubsetSums {
         refill(&mut self.exponents, size << size, NOTHING);
     }
 
-    /// Adds each set's weight at its mask. A mask that holds the member itself is never read.
-    pub fn add_table(&mut self, member: usize, table: &SetTable, masks: &[u32]) {
-        for (&mask, (mantissa, exponent)) in masks.iter().zip(table.weights()) {
+    /// Adds each set's weight at its mask.
+    pub fn add_table(&mut self, member: usize, table: &SetTable, open: &[Open]) {
+        for &Open { index, mask } in open {
+            let (mantissa, exponent) = table.weight(index as usize);
             let cell = mask as usize * self.size + member;
             // Sets come heaviest first, so the first in a cell fixes its exponent.
             let top = self.exponents[cell].max(exponent);

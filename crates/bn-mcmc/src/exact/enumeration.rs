@@ -5,7 +5,7 @@ use bn_prior::Prior;
 use rand::RngExt;
 
 use super::{ScoredSets, log_sum};
-use crate::block::members;
+use crate::bits::members;
 use crate::{EdgeProbabilities, Estimate, Generator};
 
 pub(super) struct Enumeration {

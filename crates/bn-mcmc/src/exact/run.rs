@@ -2,7 +2,7 @@
 
 use rand::SeedableRng;
 
-use crate::sampler::Problem;
+use crate::problem::Problem;
 use crate::{Draw, Draws, Error, Estimate, Exact, Generator, Method, Posterior, Progress, Stop};
 
 /// The draws of the first step. Later ones take a quarter of those so far, up to `LARGEST_STEP`.

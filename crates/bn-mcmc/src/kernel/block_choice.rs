@@ -40,9 +40,14 @@ impl BlockChoice {
     }
 
     pub fn draw(&self, rng: &mut Generator) -> Members {
+        let size = draw_index(self.sizes.iter().copied(), rng);
+        self.gather(size, rng)
+    }
+
+    /// A group of `size` related nodes, or all of them if there are no more.
+    pub fn gather(&self, size: usize, rng: &mut Generator) -> Members {
         let nodes = self.starts.len();
-        let size = draw_index(self.sizes.iter().copied(), rng).min(nodes);
-        if size == nodes {
+        if size >= nodes {
             return (0..nodes).collect();
         }
         let mut members = Members::new();

@@ -3,16 +3,15 @@
 //! It extends Goudie and Mukherjee (JMLR 2016) from three nodes to a dozen or more.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
-use bn_graph::{Dag, Node, ParentSet, Timing};
-use hashbrown::HashSet;
+use bn_graph::{Node, ParentSet};
 use smallvec::SmallVec;
 
-use super::{BlockChoice, Kernel, MAX_BLOCK};
+use super::{BlockChoice, EdgeSums, Kernel, MAX_BLOCK, Outcome, ancestor_masks};
 use crate::block::{Accuracy, Block};
-use crate::sampler::EdgeSums;
-use crate::tables::{SetTable, SetWeights, digest};
-use crate::{Change, Heat, Target, Walker};
+use crate::tables::{Catalogue, SetTable, SetWeights};
+use crate::{Heat, Target, Walker};
 
 /// Redraws the parents of several nodes at once, each from a table of likely sets.
 ///
@@ -20,25 +19,13 @@ use crate::{Change, Heat, Target, Walker};
 /// whatever the tables hold. Alone it reaches only graphs made of tabled sets, so it is used
 /// along with [`EdgeMoves`](crate::EdgeMoves).
 pub struct BlockGibbs {
-    tables: Vec<(SetTable, HashSet<u64>)>,
-    weights: SetWeights,
+    catalogue: Arc<Catalogue>,
     choice: BlockChoice,
-}
-
-/// What one block move did.
-#[derive(Default)]
-pub(crate) struct BlockOutcome {
-    pub size: usize,
-    /// The nodes that sat out.
-    pub left_out: usize,
-    /// Estimated nanoseconds.
-    pub work: f64,
-    pub accepted: bool,
 }
 
 thread_local! {
     /// Large blocks need megabytes, so chains on one thread share the space.
-    static SCRATCH: RefCell<(Block, Vec<u32>)> = RefCell::default();
+    static SCRATCH: RefCell<(Block, Vec<u64>)> = RefCell::default();
 }
 
 impl BlockGibbs {
@@ -51,26 +38,16 @@ impl BlockGibbs {
             .enumerate()
             .map(|(node, sets)| sets.iter().map(move |s| (s, score(node, s))));
         let choice = BlockChoice::uniform(target.nodes(), size.min(MAX_BLOCK));
-        Self::from_scored(SetWeights::new(target, heat, &[]), scored, choice)
+        let catalogue = Catalogue::new(SetWeights::new(target, heat, &[]), scored);
+        Self::over(Arc::new(catalogue), choice)
     }
 
-    /// Takes each node's sets with their log likelihoods.
-    pub(crate) fn from_scored<'a>(
-        weights: SetWeights,
-        scored: impl Iterator<Item = impl Iterator<Item = (&'a ParentSet, f64)>>,
-        choice: BlockChoice,
-    ) -> Self {
-        let tables = scored.enumerate().map(|(node, sets)| {
-            let weighed = sets.map(|(set, likelihood)| (&**set, weights.of(node, set, likelihood)));
-            let weighed = Vec::from_iter(weighed.filter(|(_, weight)| weight.is_finite()));
-            let digests = weighed.iter().map(|(set, _)| digest(set)).collect();
-            (SetTable::new(weights.target().nodes(), weighed), digests)
-        });
-        Self { tables: tables.collect(), weights, choice }
+    pub(crate) fn over(catalogue: Arc<Catalogue>, choice: BlockChoice) -> Self {
+        Self { catalogue, choice }
     }
 
-    pub(crate) fn table(&self, node: Node) -> &SetTable {
-        &self.tables[node].0
+    pub(crate) fn catalogue(&self) -> &Arc<Catalogue> {
+        &self.catalogue
     }
 
     /// One move. Each chosen node adds one observation of its parents to `sums`.
@@ -78,26 +55,23 @@ impl BlockGibbs {
     /// That is its set after the move, plus the distribution that it drew from, less the draw. The
     /// last two cancel on average, so the mean is right under any global weight; and whenever the
     /// draw is accepted, only the distribution is left.
-    pub(crate) fn redraw(
-        &self,
-        walker: &mut Walker<'_>,
-        sums: Option<&mut EdgeSums>,
-    ) -> BlockOutcome {
+    pub(crate) fn redraw(&self, walker: &mut Walker<'_>, sums: Option<&mut EdgeSums>) -> Outcome {
         let chosen = self.choice.draw(walker.rng);
-        let is_tabled =
-            |&node: &Node| self.tables[node].1.contains(&digest(walker.graph().parents(node)));
+        let is_tabled = |&node: &Node| self.catalogue.lists(walker.graph(), node);
         let members: SmallVec<[Node; MAX_BLOCK]> =
             chosen.iter().copied().filter(is_tabled).collect();
         let tables: SmallVec<[&SetTable; MAX_BLOCK]> =
-            members.iter().map(|&n| self.table(n)).collect();
+            members.iter().map(|&node| &self.catalogue.tables()[node]).collect();
         let left_out = chosen.len() - members.len();
-        let mut outcome = BlockOutcome { size: chosen.len(), left_out, ..Default::default() };
+        let mut outcome = Outcome { size: chosen.len(), left_out, ..Default::default() };
         SCRATCH.with_borrow_mut(|(block, masks)| {
             ancestor_masks(walker.graph(), &members, masks);
             block.solve(&tables, masks, Accuracy::SAMPLING, &|| false);
             let entries = block.draw(&tables, walker.rng).unwrap_or_default();
-            let changes = self.changes(walker.graph(), &members, &entries);
-            outcome.accepted = changes.is_empty() || self.adopt(walker, &changes);
+            let changes = self.catalogue.changes(walker.graph(), &members, &entries);
+            // The draw is exact for the tables' weights, so only the global weight can reject it.
+            let log_ratio = self.catalogue.correction(walker.graph(), &changes);
+            outcome.accepted = changes.is_empty() || walker.accept(&changes, log_ratio);
             if let Some(sums) = sums {
                 block.differentiate(&|| false);
                 for (index, (&node, table)) in members.iter().zip(&tables).enumerate() {
@@ -115,52 +89,10 @@ impl BlockGibbs {
         });
         outcome
     }
-
-    /// The drawn `entries` that differ from the members' current sets.
-    fn changes(
-        &self,
-        graph: &Dag,
-        members: &[Node],
-        entries: &[usize],
-    ) -> SmallVec<[Change; MAX_BLOCK]> {
-        let change = |(&node, &entry): (&Node, &usize)| {
-            let drawn = || self.table(node).members(entry);
-            drawn().ne(graph.parents(node).iter().copied()).then(|| (node, drawn().collect()))
-        };
-        members.iter().zip(entries).filter_map(change).collect()
-    }
-
-    /// The draw is exact for the tables' weights, so only the global weight and its stand-in
-    /// enter the acceptance ratio.
-    fn adopt(&self, walker: &mut Walker<'_>, changes: &[Change]) -> bool {
-        let loss = |(node, drawn): &Change| {
-            self.weights.stand_in(*node, walker.graph().parents(*node))
-                - self.weights.stand_in(*node, drawn)
-        };
-        let log_ratio = changes.iter().map(loss).sum();
-        walker.accept(changes, log_ratio)
-    }
 }
 
 impl Kernel for BlockGibbs {
     fn step(&mut self, walker: &mut Walker<'_>) -> bool {
         self.redraw(walker, None).accepted
-    }
-}
-
-/// For each node, the members that are it or its ancestors once the edges into members are cut.
-/// One more entry, always 0, serves the padding in the tables.
-fn ancestor_masks(graph: &Dag, members: &[Node], masks: &mut Vec<u32>) {
-    masks.clear();
-    masks.resize(graph.nodes() + 1, 0);
-    if graph.timing() == Timing::Dynamic {
-        return;
-    }
-    members.iter().enumerate().for_each(|(index, &node)| masks[node] = 1 << index);
-    let first = members.iter().map(|&node| graph.position(node)).min().unwrap_or(graph.nodes());
-    for &node in &graph.order()[first..] {
-        if masks[node] == 0 {
-            masks[node] = graph.parents(node).iter().fold(0, |mask, &parent| mask | masks[parent]);
-        }
     }
 }

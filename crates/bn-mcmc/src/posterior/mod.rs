@@ -1,5 +1,6 @@
 //! The result of an inference, and what can be read from it.
 
+mod doubts;
 mod draws;
 mod edges;
 mod mixing;
@@ -7,10 +8,12 @@ mod odds;
 mod pool;
 
 use bn_graph::{Cpdag, Edge, Interventions};
+pub(crate) use doubts::tolerated_spread;
+pub use doubts::{Doubts, Link, Remedy};
 pub use draws::{Draw, Draws, RankedGraph};
 pub use edges::EdgeProbabilities;
 pub use mixing::Mixing;
-pub(crate) use mixing::mean_and_error;
+pub(crate) use mixing::{mean, mean_and_error, variance};
 pub use odds::Odds;
 pub use pool::Disagreement;
 use serde::{Deserialize, Serialize};
@@ -71,6 +74,9 @@ pub struct Diagnostics {
     pub log_weight: Option<Mixing>,
     /// Of the draws' numbers of edges; `None` if they are constant or too few.
     pub edge_count: Option<Mixing>,
+    /// Every parent set with up to this many parents, beside required ones, has been scored. Larger
+    /// ones were searched for, and may have been missed. `None` under MC3, which makes no search.
+    pub all_sets_up_to: Option<usize>,
     /// The ladder, if the chains were tempered.
     pub tempering: Option<Tempering>,
 }
@@ -88,7 +94,10 @@ impl Posterior {
     /// The largest standard error of any edge or query.
     pub fn worst_mcse(&self) -> f64 {
         let edges = self.edges.iter().map(|(_, estimate)| estimate);
-        edges.chain(self.queries.iter().copied()).map(|e| e.mcse).fold(0.0, f64::max)
+        edges
+            .chain(self.queries.iter().copied())
+            .map(|e| e.mcse)
+            .fold(self.edges.unseen_mcse(), f64::max)
     }
 
     /// For each edge, the probability that it is present with a direction that its equivalence

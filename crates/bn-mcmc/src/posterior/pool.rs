@@ -9,6 +9,12 @@ use crate::{Error, Method};
 
 /// Two runs disagree if they differ by this many standard errors, plus the precision.
 const SIGNIFICANT: f64 = 5.0;
+/// Chance explains a run's distance from the pool up to this many standard errors.
+const EXPLAINED: f64 = 3.0;
+/// A run gives draws only if it has this much of the heaviest run's share.
+const LEAST_SHARE: f64 = 0.25;
+/// A variance below this is round-off.
+const ROUND_OFF: f64 = 1e-20;
 
 /// An edge on which two runs differ by more than their errors allow.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,52 +28,47 @@ pub struct Disagreement {
 }
 
 impl Posterior {
-    /// Pools runs of one model, with the same queries and different seeds, in proportion to their
-    /// iterations. The result has converged if it meets `precision`, no two runs disagree, and its
-    /// chains have mixed, within each run or all together. The disagreements come worst first.
-    /// If some runs are exact, the others add nothing.
+    /// Pools runs of one model, with the same queries and different seeds, in inverse proportion
+    /// to their variances. The result has converged if it meets `precision`, no two runs disagree,
+    /// and its chains have mixed, within each run or all together. The disagreements come worst
+    /// first. If some runs are exact, the others add nothing.
     pub fn pool(runs: &[Self], precision: f64) -> Result<(Self, Vec<Disagreement>), Error> {
         let shape = |run: &Self| (run.edges.nodes(), run.queries.len());
         let first = runs.first().filter(|first| runs.iter().all(|run| shape(run) == shape(first)));
-        let first = first.ok_or(Error::OtherModel)?;
+        let (nodes, queries) = shape(first.ok_or(Error::OtherModel)?);
         let exact = || runs.iter().filter(|run| run.method == Method::Exact);
         if (1..runs.len()).contains(&exact().count()) {
             return Self::pool(&Vec::from_iter(exact().cloned()), precision);
         }
-        let length =
-            |run: &Self| run.diagnostics.as_ref().map_or(1, |d| d.iterations.max(1)) as f64;
-        let total: f64 = runs.iter().map(length).sum();
-        let shares = Vec::from_iter(runs.iter().map(|run| length(run) / total));
+        let seen =
+            BTreeSet::from_iter(runs.iter().flat_map(|run| run.edges.iter().map(|(e, _)| e)));
+        let shares = shares(runs, &seen);
+        let each = |estimate: &dyn Fn(&Self) -> Estimate| Vec::from_iter(runs.iter().map(estimate));
 
         let (mut edges, mut disagreements) = (Vec::new(), Vec::new());
-        for edge in
-            BTreeSet::from_iter(runs.iter().flat_map(|run| run.edges.iter().map(|(e, _)| e)))
-        {
-            let estimates = Vec::from_iter(runs.iter().map(|run| run.edges.get(edge)));
+        for edge in seen {
+            let estimates = each(&|run| run.edges.get(edge));
             edges.push((edge, combine(&estimates, &shares)));
-            disagreements.extend(
-                conflict(&estimates, precision).map(|(lowest, highest)| Disagreement {
-                    edge,
-                    lowest,
-                    highest,
-                }),
-            );
+            disagreements.extend(conflict(edge, &estimates, precision));
         }
         disagreements.sort_by(|a, b| (b.highest - b.lowest).total_cmp(&(a.highest - a.lowest)));
-        let query =
-            |index| combine(&Vec::from_iter(runs.iter().map(|run| run.queries[index])), &shares);
+        let unseen = each(&|run| Estimate { probability: 0.0, mcse: run.edges.unseen_mcse() });
+        let sources = sources_of_draws(runs, &shares);
         let mut pooled = Self {
-            method: first.method,
+            method: sources[0].method,
             converged: false,
-            edges: EdgeProbabilities::new(first.edges.nodes(), edges),
-            queries: (0..first.queries.len()).map(query).collect(),
-            draws: Draws::new(runs.iter().flat_map(|run| run.draws.chains().to_vec()).collect()),
-            log_total: first.log_total,
+            edges: EdgeProbabilities::new(nodes, edges)
+                .with_unseen_like(combine(&unseen, &shares).mcse, &sources[0].edges),
+            queries: (0..queries)
+                .map(|query| combine(&each(&|run| run.queries[query]), &shares))
+                .collect(),
+            draws: Draws::new(sources.iter().flat_map(|run| run.draws.chains().to_vec()).collect()),
+            log_total: sources[0].log_total,
             diagnostics: None,
         };
-        pooled.diagnostics = pooled.pooled_diagnostics(runs, &disagreements, precision);
+        pooled.diagnostics = pooled.pooled_diagnostics(&sources, &disagreements, precision);
         // Runs stop just as their R-hat passes, so by chance alone the pool's may just fail.
-        let mixed = runs.iter().all(|run| run.converged)
+        let mixed = sources.iter().all(|run| run.converged)
             || pooled.diagnostics.as_ref().is_none_or(Diagnostics::have_mixed);
         pooled.converged = mixed && disagreements.is_empty() && pooled.worst_mcse() <= precision;
         Ok((pooled, disagreements))
@@ -75,7 +76,7 @@ impl Posterior {
 
     fn pooled_diagnostics(
         &self,
-        runs: &[Self],
+        runs: &[&Self],
         disagreements: &[Disagreement],
         precision: f64,
     ) -> Option<Diagnostics> {
@@ -97,6 +98,7 @@ impl Posterior {
             in_doubt: doubtful.into_iter().map(|(edge, _)| edge).collect(),
             log_weight,
             edge_count,
+            all_sets_up_to: each.iter().flat_map(|diagnostics| diagnostics.all_sets_up_to).min(),
             tempering: ladders().next().map(|ladder| Tempering { round_trips, ..ladder.clone() }),
         })
     }
@@ -109,23 +111,60 @@ impl Diagnostics {
     }
 }
 
-/// The error is the runs' own unless their spread shows that to be far too small.
+/// Each run's share: one for all its estimates, so that an estimate cannot win weight by the chance
+/// of a small error.
+fn shares(runs: &[Posterior], edges: &BTreeSet<Edge>) -> Vec<f64> {
+    let variance = |run: &Posterior| {
+        let estimates = edges.iter().map(|&edge| run.edges.get(edge)).chain(run.queries.clone());
+        estimates.map(|estimate| estimate.mcse.powi(2)).sum::<f64>()
+    };
+    let weights = Vec::from_iter(runs.iter().map(|run| variance(run).max(ROUND_OFF).recip()));
+    let total: f64 = weights.iter().sum();
+    weights.iter().map(|weight| weight / total).collect()
+}
+
+/// The runs whose draws are kept, heaviest first. Draws all count alike and chains are thinned to
+/// the shortest, so a run that is far worse or far shorter than the others would spoil them.
+fn sources_of_draws<'a>(runs: &'a [Posterior], shares: &[f64]) -> Vec<&'a Posterior> {
+    let mut ranked = Vec::from_iter(shares.iter().zip(runs));
+    ranked.sort_by(|a, b| b.0.total_cmp(a.0));
+    let (mut sources, mut chains, mut length) = (Vec::new(), 0, usize::MAX);
+    for &(&share, run) in &ranked {
+        let more = chains + run.draws.chains().len();
+        let shorter = length.min(run.draws.chains().first().map_or(0, Vec::len));
+        if share >= LEAST_SHARE * ranked[0].0 && more * shorter >= chains * length {
+            sources.push(run);
+            (chains, length) = (more, shorter);
+        }
+    }
+    sources
+}
+
+/// The error is the runs' own, plus whatever of their spread those errors cannot explain.
 fn combine(estimates: &[Estimate], shares: &[f64]) -> Estimate {
     let weighed = || estimates.iter().zip(shares);
     let probability: f64 = weighed().map(|(estimate, share)| share * estimate.probability).sum();
     let within: f64 = weighed().map(|(estimate, share)| (share * estimate.mcse).powi(2)).sum();
-    let between: f64 =
-        weighed().map(|(e, share)| (share * (e.probability - probability)).powi(2)).sum();
-    let is_exact = within == 0.0 && between < 1e-20;
-    Estimate { probability, mcse: if is_exact { 0.0 } else { within.max(between / 4.0).sqrt() } }
+    let unexplained = |(estimate, share): (&Estimate, &f64)| {
+        let expected = within + (1.0 - 2.0 * share) * estimate.mcse.powi(2);
+        let excess = (estimate.probability - probability).powi(2) - EXPLAINED.powi(2) * expected;
+        share * share * (excess - ROUND_OFF).max(0.0)
+    };
+    // The runs lie nearer to their own mean than to the truth, by this factor in variance.
+    let freedom = 1.0 - shares.iter().map(|share| share * share).sum::<f64>();
+    let between = weighed().map(unexplained).sum::<f64>() / freedom.max(ROUND_OFF);
+    Estimate { probability, mcse: (within + between).sqrt().min(0.5) }
 }
 
-/// The range of the estimates, if some two of them disagree.
-fn conflict(estimates: &[Estimate], precision: f64) -> Option<(f64, f64)> {
+/// The range of the estimates of `edge`, if some two of them disagree.
+fn conflict(edge: Edge, estimates: &[Estimate], precision: f64) -> Option<Disagreement> {
     let apart = |a: &Estimate, b: &Estimate| {
         a.probability - b.probability > SIGNIFICANT * a.mcse.hypot(b.mcse) + precision
     };
     let probabilities = || estimates.iter().map(|estimate| estimate.probability);
-    let any_apart = estimates.iter().any(|a| estimates.iter().any(|b| apart(a, b)));
-    any_apart.then(|| (probabilities().fold(1.0, f64::min), probabilities().fold(0.0, f64::max)))
+    estimates.iter().any(|a| estimates.iter().any(|b| apart(a, b))).then(|| Disagreement {
+        edge,
+        lowest: probabilities().fold(1.0, f64::min),
+        highest: probabilities().fold(0.0, f64::max),
+    })
 }

@@ -1,17 +1,23 @@
 //! Means and standard errors from batches.
 
-use bn_graph::{Edge, Node};
+use std::collections::BTreeSet;
+
+use bn_graph::{Dag, Edge, Feature, Node};
 use rayon::prelude::*;
 
 use super::batch::Batch;
 use crate::Estimate;
+use crate::posterior::tolerated_spread;
 
 /// A rare state that no chain has met leaves no trace in the batches, so every error allows for one
 /// stay of this many observations.
 const UNSEEN: f64 = 2.0;
+/// A chain is still climbing if its mean log weight is this many standard deviations too low.
+const CLIMBING: f64 = 3.0;
 
 /// Estimates from the same stretch of every chain.
-pub(super) struct Estimates {
+#[derive(Clone)]
+pub(crate) struct Estimates {
     /// The number of early batches left out.
     pub skipped: usize,
     pub edges: Vec<(Edge, Summary)>,
@@ -21,27 +27,51 @@ pub(super) struct Estimates {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Summary {
+pub(crate) struct Summary {
     pub estimate: Estimate,
     /// The difference between the highest and the lowest chain.
     pub spread: f64,
 }
 
+impl Summary {
+    pub fn is_in_doubt(&self, precision: f64) -> bool {
+        self.estimate.mcse > precision || self.spread > tolerated_spread(precision)
+    }
+}
+
 impl Estimates {
-    /// From the batches that give the least error. If dropping early ones more than halves the
-    /// variance, the chains had not settled in them.
-    pub fn best(chains: &[&[Batch]]) -> Self {
-        let mut best = Self::skipping(0, chains);
-        let length = chains[0].len();
-        for skipped in
-            [length / 3, 2 * length / 3].into_iter().filter(|&s| s > 0 && length - s >= 2)
-        {
-            let later = Self::skipping(skipped, chains);
-            if 2.0 * later.total_variance() < best.total_variance() {
-                best = later;
-            }
+    /// From all the batches.
+    pub fn of(chains: &[&[Batch]]) -> Self {
+        Self::skipping(0, chains)
+    }
+
+    /// From the batches after the last in which some chain was still climbing: far lighter than
+    /// the chains are in their latest third. A visit to a second mode of like weight stays in.
+    pub fn after_climbing(chains: &[&[Batch]]) -> Self {
+        let most = 2 * chains[0].len() / 3;
+        let latest = chains.iter().flat_map(|chain| &chain[most..]);
+        let (mean, deviation) = Batch::log_weights(latest);
+        let is_climbing = |&index: &usize| {
+            let mut batches = chains.iter().map(|chain| &chain[index]);
+            batches.any(|batch| Batch::log_weights([batch]).0 < mean - CLIMBING * deviation)
+        };
+        Self::skipping((0..most).rfind(is_climbing).map_or(0, |index| index + 1), chains)
+    }
+
+    /// From one graph of each chain, with the largest error there is.
+    pub fn guessed(graphs: &[&Dag], queries: &[Feature]) -> Self {
+        let guess = |holds: &dyn Fn(&Dag) -> bool| {
+            let probability =
+                graphs.iter().filter(|g| holds(g)).count() as f64 / graphs.len() as f64;
+            Summary { estimate: Estimate { probability, mcse: 0.5 }, spread: 1.0 }
+        };
+        let edges = BTreeSet::from_iter(graphs.iter().flat_map(|graph| graph.edges()));
+        Self {
+            skipped: 0,
+            edges: edges.into_iter().map(|edge| (edge, guess(&|graph| graph.has(edge)))).collect(),
+            queries: queries.iter().map(|query| guess(&|graph| query.holds(graph))).collect(),
+            observations: vec![0.0; graphs[0].nodes()],
         }
-        best
     }
 
     fn skipping(skipped: usize, chains: &[&[Batch]]) -> Self {
@@ -67,13 +97,17 @@ impl Estimates {
         self.edges.iter().map(|(_, summary)| summary).chain(&self.queries)
     }
 
-    fn total_variance(&self) -> f64 {
-        self.all().map(|summary| summary.estimate.mcse.powi(2)).sum()
+    pub fn worst_mcse(&self) -> f64 {
+        self.all().map(|summary| summary.estimate.mcse).fold(self.unseen_mcse(), f64::max)
     }
 
-    pub fn worst_mcse(&self) -> f64 {
-        let unobserved = if self.observations.contains(&0.0) { 0.5 } else { 0.0 };
-        self.all().map(|summary| summary.estimate.mcse).fold(unobserved, f64::max)
+    /// The error of an edge that no chain has met.
+    pub fn unseen_mcse(&self) -> f64 {
+        (UNSEEN / self.observations.iter().copied().fold(f64::INFINITY, f64::min)).min(0.5)
+    }
+
+    pub fn chains_agree(&self, precision: f64) -> bool {
+        self.disagreement() <= tolerated_spread(precision)
     }
 
     pub fn disagreement(&self) -> f64 {
@@ -121,13 +155,48 @@ fn summarise(sums: &[f64], counts: &[f64], chains: usize) -> Summary {
     let correction = independent.max(2.0) / (independent.max(2.0) - 1.0);
     let mcse = ((squares + 2.0 * lagged) * correction + UNSEEN.powi(2)).sqrt() / total;
 
-    let chain_means = sums.chunks(length).zip(counts.chunks(length));
+    let chains = sums.chunks(length).zip(counts.chunks(length));
     let chain_means =
-        chain_means.map(|(sums, counts)| sums.iter().sum::<f64>() / counts.iter().sum::<f64>());
+        chains.map(|(sums, counts)| sums.iter().sum::<f64>() / counts.iter().sum::<f64>());
     let (lowest, highest) =
         chain_means.fold((mean, mean), |(low, high), m| (low.min(m), high.max(m)));
     Summary {
         estimate: Estimate { probability: mean.clamp(0.0, 1.0), mcse: mcse.min(0.5) },
         spread: highest - lowest,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Draw;
+
+    /// Four chains of nine batches. A query holds only in the first three batches of one chain,
+    /// whose log weights are then lower by `depth` standard deviations.
+    fn estimate(depth: f64, method: fn(&[&[Batch]]) -> Estimates) -> Estimate {
+        let batch = |chain, index| {
+            let is_away = f64::from(chain == 0 && index < 3);
+            let draw = |noise: f64| Draw {
+                graph: Dag::new(1).into(),
+                log_weight: noise - depth * is_away,
+            };
+            Batch {
+                nodes: Vec::new(),
+                hits: vec![1e3 * is_away],
+                asked: 1e3,
+                draws: [-1.0, 1.0].map(draw).into(),
+            }
+        };
+        let chains =
+            [0, 1, 2, 3].map(|chain| Vec::from_iter((0..9).map(|index| batch(chain, index))));
+        method(&chains.each_ref().map(Vec::as_slice)).queries[0].estimate
+    }
+
+    #[test]
+    fn an_early_visit_to_a_second_mode_counts_and_a_climb_does_not() {
+        let visit = estimate(1.0, Estimates::after_climbing);
+        assert!((visit.probability - 1.0 / 12.0).abs() < 1e-12 && visit.mcse > 0.05);
+        assert_eq!(estimate(10.0, Estimates::after_climbing).probability, 0.0);
+        assert_eq!(estimate(10.0, Estimates::of), visit);
     }
 }

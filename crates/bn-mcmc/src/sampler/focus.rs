@@ -4,7 +4,7 @@ use bn_graph::{Dag, Node};
 use hashbrown::HashMap;
 
 use super::estimates::Estimates;
-use super::worker::Survey;
+use super::survey::{Effort, Survey};
 use crate::block::Block;
 use crate::kernel::MAX_BLOCK;
 
@@ -14,27 +14,32 @@ const UNIFORM_SHARE: f64 = 0.4;
 /// chain mixes well, and large ones cross between modes.
 const SIZES: [(usize, f64); 7] =
     [(4, 4.0), (6, 8.0), (8, 8.0), (10, 4.0), (12, 2.0), (14, 1.0), (MAX_BLOCK, 0.5)];
+/// Need grows as this power of an edge's variance, and its parent gets this share of it.
+const NEED_POWER: f64 = 0.75;
+const PARENT_SHARE: f64 = 0.5;
+/// Estimated nanoseconds of a block move for each set of a member and each node of the graph.
+const SET_WORK: f64 = 3.0;
+const NODE_WORK: f64 = 4.0;
+/// A size that has not been tried is taken to have this many times the terms of the one before.
+const MORE_TERMS: f64 = 6.0;
 
 /// For each node, how much more sampling its edges need, with a mean of 1.
 pub(super) fn needs(nodes: usize, estimates: Option<&Estimates>) -> Vec<f64> {
     let mut needs = vec![0.0_f64; nodes];
-    for (edge, summary) in estimates.iter().flat_map(|estimates| &estimates.edges) {
-        // The variance of one observation does not depend on where the last round went.
-        let observations = estimates.map_or(1.0, |estimates| estimates.observations[edge.to]);
-        let need = (summary.estimate.mcse.powi(2) * observations).powf(0.75);
-        needs[edge.to] = needs[edge.to].max(need);
-        needs[edge.from] = needs[edge.from].max(need / 2.0);
+    if let Some(estimates) = estimates {
+        for (edge, summary) in &estimates.edges {
+            // The variance of one observation does not depend on where the last round went.
+            let variance = summary.estimate.mcse.powi(2) * estimates.observations[edge.to];
+            let need = variance.powf(NEED_POWER);
+            needs[edge.to] = needs[edge.to].max(need);
+            needs[edge.from] = needs[edge.from].max(PARENT_SHARE * need);
+        }
     }
     let mean = needs.iter().sum::<f64>() / nodes as f64;
-
-    needs
-        .iter()
-        .map(
-            |need| {
-                if mean > 0.0 { UNIFORM_SHARE + (1.0 - UNIFORM_SHARE) * need / mean } else { 1.0 }
-            },
-        )
-        .collect()
+    if mean == 0.0 {
+        return vec![1.0; nodes];
+    }
+    needs.iter().map(|need| UNIFORM_SHARE + (1.0 - UNIFORM_SHARE) * need / mean).collect()
 }
 
 /// For each node, its affinity for others: how often they are adjacent in `graphs`, and more for
@@ -69,13 +74,12 @@ impl SizeMix {
         let mut weights = vec![0.0; MAX_BLOCK + 1];
         let (mut shares, mut terms) = (0.0, 0.0);
         for (size, share) in SIZES.map(|(size, share)| (size.min(nodes), share)) {
-            let (moves, total) = surveys
-                .iter()
-                .fold((0.0, 0.0), |(n, sum), s| (n + s.blocks[size].0, sum + s.blocks[size].1));
-            let fixed =
-                Block::fixed_work(size) + 3.0 * mean_sets * size as f64 + 4.0 * nodes as f64;
-            // Two more nodes mean up to nine times the terms of the recurrence.
-            terms = if moves > 0.0 { (total / moves - fixed).max(0.0) } else { 6.0 * terms };
+            let Effort { moves, work: total, .. } =
+                surveys.iter().map(|survey| survey.blocks[size]).sum();
+            let fixed = Block::fixed_work(size)
+                + SET_WORK * mean_sets * size as f64
+                + NODE_WORK * nodes as f64;
+            terms = if moves > 0.0 { (total / moves - fixed).max(0.0) } else { MORE_TERMS * terms };
             if weights[size] > 0.0 || (shares > 0.0 && fixed + terms > affordable) {
                 break;
             }

@@ -1,20 +1,26 @@
 //! One of the sampler's chains: its moves, and what it records.
 
-use bn_graph::{Dag, Edge};
+use std::ops::Range;
+
+use bn_graph::{Dag, Edge, PackedDag};
 use bn_score::ScoreCache;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::Problem;
-use super::batch::{Batch, EdgeSums};
-use super::plan::{KEPT_BATCHES, Plan};
-use crate::kernel::{BlockOutcome, MAX_BLOCK};
+use super::batch::Batch;
+use super::plan::{KEPT_BATCHES, Plan, draws_per_batch};
+use super::rung::Kernels;
+use super::survey::Survey;
+use crate::kernel::EdgeSums;
+use crate::problem::Problem;
+use crate::tables::Catalogue;
 use crate::target::CHAIN_CACHE_BYTES;
 use crate::tempering::Replicas;
-use crate::{
-    BlockGibbs, CoveredEdges, Draw, EdgeMoves, Generator, Kernel, Mc3, Method, Target, Toggles,
-};
+use crate::{Draw, Generator, Target};
+
+/// The sweeps that a chain makes unrecorded after it has been moved.
+const BURN_IN: u64 = 40;
 
 /// The part of a chain that a checkpoint holds.
 #[derive(Serialize, Deserialize)]
@@ -24,52 +30,30 @@ pub(super) struct Worker {
     pub batches: Vec<Batch>,
     /// What each rung saw in this round.
     pub surveys: Vec<Survey>,
-    /// The round trips made before this round.
-    pub earlier_round_trips: u64,
+    /// Graphs from throughout this round, for the next atlas.
+    pub trail: Vec<PackedDag>,
     open: Batch,
     edge_sums: EdgeSums,
-}
-
-/// What tuning needs to know of one rung.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Survey {
-    /// Graphs from throughout the round.
-    pub graphs: Vec<Dag>,
-    /// For each size of block, the moves and their work.
-    pub blocks: [(f64, f64); MAX_BLOCK + 1],
-    /// The nodes that sat a block move out.
-    pub left_out: f64,
-}
-
-impl Survey {
-    /// The share of the nodes chosen for blocks that were outside their tables.
-    pub fn outside(surveys: &[&Self]) -> f64 {
-        let blocks = surveys.iter().flat_map(|survey| survey.blocks.iter().enumerate());
-        let chosen: f64 = blocks.map(|(size, (moves, _))| size as f64 * moves).sum();
-        surveys.iter().map(|survey| survey.left_out).sum::<f64>() / chosen.max(1.0)
-    }
-
-    fn record(&mut self, outcome: &BlockOutcome) {
-        self.blocks[outcome.size].0 += 1.0;
-        self.blocks[outcome.size].1 += outcome.work;
-        self.left_out += outcome.left_out as f64;
-    }
 }
 
 /// The part of a chain that only makes it fast.
 pub(super) struct Tools {
     cache: ScoreCache,
-    edge_moves: EdgeMoves,
-    /// For each rung, the kernels that step once an iteration.
-    kernels: Vec<Vec<Box<dyn Kernel>>>,
+    /// By rung.
+    pub kernels: Vec<Kernels>,
 }
 
 impl Tools {
     pub fn new(target: &Target) -> Self {
-        Self {
-            cache: target.score_cache(CHAIN_CACHE_BYTES),
-            edge_moves: EdgeMoves::default(),
-            kernels: Vec::new(),
+        Self { cache: target.score_cache(CHAIN_CACHE_BYTES), kernels: Vec::new() }
+    }
+
+    /// Gives the tools of each chain the kernels of `plan`.
+    pub fn equip(all: &mut [Self], problem: &Problem, plan: &Plan) {
+        // The old tables go first, so that memory never holds both.
+        all.iter_mut().for_each(|tools| tools.kernels.clear());
+        for (kernels, tools) in plan.kernels(problem, all.len()).into_iter().zip(all) {
+            tools.kernels = kernels;
         }
     }
 }
@@ -81,56 +65,56 @@ impl Worker {
             replicas: Replicas::new(target, start, 1, rng),
             batches: Vec::new(),
             surveys: vec![Survey::default()],
-            earlier_round_trips: 0,
+            trail: Vec::new(),
             open: Batch { hits: vec![0.0; problem.queries.len()], ..Batch::default() },
             edge_sums: EdgeSums::new(target.nodes()),
         }
     }
 
-    /// Runs the `iterations` of this round. `blocks` has each rung's block kernel, if any.
+    /// Readies the chain for a round whose rung `i` takes over from `sources[i]`.
+    pub fn start_round(&mut self, problem: &Problem, sources: &[usize]) {
+        self.replicas.rearrange(&problem.target, sources);
+        self.surveys = vec![Survey::default(); sources.len()];
+        self.trail.clear();
+        self.age_batches(draws_per_batch(problem));
+    }
+
+    /// Moves the chain to `graph` at the start of a round, and lets it settle there unrecorded.
+    pub fn move_to(&mut self, graph: Dag, tools: &mut Tools, problem: &Problem, plan: &Plan) {
+        self.replicas.restart(&problem.target, graph);
+        self.run(tools, problem, plan, 0..BURN_IN * plan.sweep);
+        self.take_batch(tools);
+        self.surveys.fill(Survey::default());
+    }
+
+    /// Runs these `iterations` of the round.
     pub fn run(
         &mut self,
         tools: &mut Tools,
         problem: &Problem,
-        (plan, blocks): (&Plan, &[BlockGibbs]),
-        iterations: std::ops::Range<u64>,
+        plan: &Plan,
+        iterations: Range<u64>,
     ) {
         let (target, heats) = (&problem.target, plan.heats());
-        tools.kernels.resize_with(heats.len(), || {
-            let strength = problem.settings.proposal_strength.unwrap_or(1.0);
-            let mc3 = (problem.settings.method == Method::Mc3)
-                .then(|| Box::new(Mc3::prior_based(strength)) as _);
-            mc3.into_iter().chain(problem.extras.iter().map(|kernel| kernel())).collect()
-        });
+        let counts_edges = tools.kernels[0].catalogue().is_none();
         for iteration in iterations {
-            for (index, rung) in plan.rungs.iter().enumerate() {
-                let mut walker = self.replicas.walker(index, rung.heat, target, &mut tools.cache);
-                if let Some(block) = blocks.get(index) {
-                    let sums = (index == 0).then_some(&mut self.edge_sums);
-                    self.surveys[index].record(&block.redraw(&mut walker, sums));
-                    for _ in 0..due(iteration, rung.edge_moves) {
-                        tools.edge_moves.step(&mut walker);
-                    }
-                    for _ in 0..due(iteration, rung.toggles) {
-                        Toggles.step(&mut walker);
-                    }
-                    for _ in 0..due(iteration, rung.covered_edges) {
-                        CoveredEdges.step(&mut walker);
-                    }
-                }
-                for kernel in &mut tools.kernels[index] {
-                    kernel.step(&mut walker);
-                }
+            for (rung, kernels) in tools.kernels.iter_mut().enumerate() {
+                let mut walker = self.replicas.walker(rung, heats[rung], target, &mut tools.cache);
+                let sums = (rung == 0).then_some(&mut self.edge_sums);
+                kernels.step(iteration, &mut walker, &mut self.surveys[rung], sums);
             }
             let done = iteration + 1;
             if done.is_multiple_of(plan.swap_interval) {
                 self.replicas.swap(plan.swaps, &heats, target, &mut tools.cache);
             }
-            if done.is_multiple_of(plan.observation_interval) {
-                self.observe(problem, blocks.is_empty());
+            if done.is_multiple_of(plan.sweep) {
+                self.observe(problem, counts_edges);
             }
             if done.is_multiple_of(plan.draw_interval) {
                 self.open.draws.push(self.draw(target, &mut tools.cache));
+            }
+            if plan.trail_interval.is_some_and(|interval| done.is_multiple_of(interval)) {
+                self.trail.push((&self.replicas.state(0).graph).into());
             }
             if done.is_multiple_of(plan.survey_interval) {
                 for (rung, survey) in self.surveys.iter_mut().enumerate() {
@@ -158,16 +142,20 @@ impl Worker {
         }
     }
 
-    pub fn close_batch(&mut self, cold: Option<&BlockGibbs>) {
-        let fresh = Batch { hits: vec![0.0; self.open.hits.len()], ..Batch::default() };
-        let batch =
-            Batch { nodes: self.edge_sums.close(cold), ..std::mem::replace(&mut self.open, fresh) };
+    pub fn close_batch(&mut self, tools: &Tools) {
+        let batch = self.take_batch(tools);
         self.batches.push(batch);
+    }
+
+    fn take_batch(&mut self, tools: &Tools) -> Batch {
+        let tables = tools.kernels[0].catalogue().map_or(&[][..], Catalogue::tables);
+        let fresh = Batch { hits: vec![0.0; self.open.hits.len()], ..Batch::default() };
+        Batch { nodes: self.edge_sums.close(tables), ..std::mem::replace(&mut self.open, fresh) }
     }
 
     /// Before a round with batches twice as long, joins the batches in pairs, from the newest, and
     /// keeps those of the last two rounds.
-    pub fn age_batches(&mut self, most_draws: usize) {
+    fn age_batches(&mut self, most_draws: usize) {
         let mut aged = Vec::new();
         while aged.len() < KEPT_BATCHES
             && let Some((later, mut earlier)) = self.batches.pop().zip(self.batches.pop())
@@ -185,11 +173,6 @@ impl Worker {
             == (problem.target.nodes(), problem.target.timing(), problem.queries.len())
             && self.replicas.state(0).follows(problem.target.prior())
     }
-}
-
-/// How many events fall in `iteration` if they come at `rate` an iteration.
-fn due(iteration: u64, rate: f64) -> u64 {
-    ((iteration + 1) as f64 * rate) as u64 - (iteration as f64 * rate) as u64
 }
 
 /// A random tree, as far as the prior and the score allow, so that chains start far apart.

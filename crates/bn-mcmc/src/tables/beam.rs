@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 
 use super::search::Search;
 use super::{digest, member_digest};
-use crate::Stop;
+use crate::{Error, Stop};
 
 /// A search ends at a size whose best set is this far below the best so far, in log weight.
 const DEEPEST_VALLEY: f64 = 40.0;
@@ -18,17 +18,19 @@ const STRONG: f64 = 15.0;
 /// The most parents that a search adds to the required ones.
 const MOST_ADDED: usize = 24;
 const WIDEST: usize = 100_000;
+/// The width of a rising beam is its budget over this many sizes: the small sizes matter most, and
+/// most searches end before the large ones.
+const SIZES_AHEAD: usize = 4;
 
 /// Searches from the small sets up, and from large sets down. Each search does about `budget`
-/// extensions' work. Returns whether the beams had room for every set that they met, or `None` if it
-/// was stopped.
+/// extensions' work. Returns whether the beams had room for every set that they met.
 pub(super) fn beam_search(
     search: &mut Search<'_>,
     required: &ParentSet,
     room: usize,
     budget: usize,
     stop: Stop<'_>,
-) -> Option<bool> {
+) -> Result<bool, Error> {
     let room = room.min(MOST_ADDED).min(search.candidates.len());
     let mut rising = Beam::new(required.clone(), f64::MIN, budget);
     let valley = ascend(search, &mut rising, room, stop)?;
@@ -42,7 +44,7 @@ pub(super) fn beam_search(
         let mut beam = Beam::new(strongest.chain(required.iter().copied()).collect(), best, budget);
         descend(search, &mut beam, required, last, stop)?;
         is_complete &= beam.is_complete;
-        Some(())
+        Ok::<_, Error>(())
     };
     if let Some(size) = valley {
         descend_from(&singles, rising.best, size, search)?;
@@ -53,7 +55,7 @@ pub(super) fn beam_search(
     if strong > 0 {
         descend_from(&singles[strong..], alone, 1, search)?;
     }
-    Some(is_complete)
+    Ok(is_complete)
 }
 
 /// Adds up to `room` parents, and returns the number at which a valley stopped that, if one did.
@@ -62,10 +64,12 @@ fn ascend(
     beam: &mut Beam,
     room: usize,
     stop: Stop<'_>,
-) -> Option<Option<usize>> {
+) -> Result<Option<usize>, Error> {
     for added in 1..=room {
-        // The small sizes matter most, and most searches end before the large ones.
-        let width = beam.budget.checked_div((room - added).min(4)).map_or(0, |width| width.max(1));
+        let width = match (room - added).min(SIZES_AHEAD) {
+            0 => 0,
+            sizes => (beam.budget / sizes).max(1),
+        };
         let in_reach = beam.advance(width, ParentSet::with, stop, |base, offer| {
             let name = digest(base);
             search.extend(base, |node, weight| {
@@ -73,10 +77,10 @@ fn ascend(
             });
         })?;
         if !in_reach {
-            return Some(Some(added));
+            return Ok(Some(added));
         }
     }
-    Some(None)
+    Ok(None)
 }
 
 /// Removes parents from the one set in `beam` until only `last` optional ones are left.
@@ -86,10 +90,10 @@ fn descend(
     required: &ParentSet,
     last: usize,
     stop: Stop<'_>,
-) -> Option<()> {
+) -> Result<(), Error> {
     let first = beam.sets[0].len() - required.len();
     if first <= last || search.consider(&beam.sets[0]) < beam.best - DEEPEST_VALLEY {
-        return Some(());
+        return Ok(());
     }
     let width = (beam.budget / first.pow(2)).max(1);
     for _ in last..first {
@@ -104,7 +108,7 @@ fn descend(
             break;
         }
     }
-    Some(())
+    Ok(())
 }
 
 /// The heaviest sets of one size, with merit or without.
@@ -129,12 +133,12 @@ impl Beam {
         change: impl Fn(&ParentSet, Node) -> ParentSet,
         stop: Stop<'_>,
         mut neighbours: impl FnMut(&ParentSet, &mut dyn FnMut(Node, f64, u64)),
-    ) -> Option<bool> {
+    ) -> Result<bool, Error> {
         let width = width.min(WIDEST);
         let mut next =
             Shortlist { width, entries: Vec::new(), seen: HashSet::new(), floor: f64::MIN };
         for (index, base) in self.sets.iter().enumerate() {
-            (!stop()).then_some(())?;
+            Error::unless_stopped(stop)?;
             neighbours(base, &mut |node, weight, digest| next.offer(weight, digest, (index, node)));
         }
         next.trim();
@@ -148,7 +152,7 @@ impl Beam {
             .map(|&(_, (index, node))| change(&self.sets[index], node))
             .collect();
         self.budget = self.budget.saturating_sub(self.sets.len());
-        Some(in_reach)
+        Ok(in_reach)
     }
 }
 

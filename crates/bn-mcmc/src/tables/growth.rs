@@ -5,13 +5,17 @@ use bn_graph::{Dag, Node, NodeSet, ParentSet};
 use hashbrown::HashMap;
 
 use super::beam::beam_search;
+use super::census::take_census;
 use super::scenarios::Scenarios;
 use super::search::{Search, UNPROVEN};
 use super::{Candidates, SetWeights, for_each_superset};
-use crate::{Generator, Stop};
+use crate::{Error, Generator, Stop};
 
 /// Sets of up to this many nearby nodes are extended, whatever their merit.
 const MOST_NEARBY: usize = 3;
+/// Best-first growth ranks the table again about this often, and after no fewer sets than this.
+const WAVES: usize = 4;
+const LEAST_WAVE: usize = 4;
 /// A beam search is repeated when its budget has grown by this factor.
 const BEAM_GROWTH: usize = 4;
 
@@ -22,6 +26,8 @@ pub(crate) struct Limits {
     pub budget: usize,
     /// The sets to extend in a beam search.
     pub beam_budget: usize,
+    /// Every set with up to this many optional parents is to be scored.
+    pub census: usize,
     /// The most sets in a table.
     pub capacity: usize,
     /// How far below a node's best current option a set may be, in log weight.
@@ -67,49 +73,59 @@ impl<'a> Growth<'a> {
         }
     }
 
-    /// The grown table of `node`, or `None` if it was stopped.
-    pub fn grow(&self, node: Node, old: &Candidates, stop: Stop<'_>) -> Option<Candidates> {
+    /// The grown table of `node`.
+    pub fn grow(&self, node: Node, old: &Candidates, stop: Stop<'_>) -> Result<Candidates, Error> {
         let target = self.weights.target();
         let required = target.prior().required().parents(node);
         let room = target.prior().max_parents() - required.len();
         let mut search = Search::new(self, node, old);
-        let listed = old.sets.is_empty().then(|| target.score().listed_sets(node)).flatten();
-        listed.iter().flatten().chain([required]).for_each(|set| search.insert(set, UNPROVEN));
+        if old.sets.is_empty() {
+            let listed = target.score().listed_sets(node).unwrap_or_default();
+            listed.iter().for_each(|set| search.insert(set, UNPROVEN));
+        }
+        search.insert(required, UNPROVEN);
         self.current.iter().for_each(|graph| search.insert(graph.parents(node), 0.0));
         search.rank();
 
         let (visited, novelty) = self.visited(node);
         let mut budget = self.limits.budget;
-        for set in visited.iter().take(budget.div_ceil(2)).take_while(|_| !stop()) {
+        for set in visited.iter().take(budget.div_ceil(2)) {
+            Error::unless_stopped(stop)?;
             budget -= usize::from(search.extend_visited(set));
         }
-        let mut spend = |search: &mut Search<'_>, set: &ParentSet| {
-            budget > 0 && !stop() && {
-                budget -= usize::from(search.extend_once(set));
-                budget > 0
-            }
-        };
-        loop {
+        while budget > 0 {
             search.rank();
-            let wave = search.most_promising(4 + self.limits.budget / 4);
-            if wave.is_empty() || !wave.iter().all(|set| spend(&mut search, set)) {
+            let wave = search.most_promising(budget.min(LEAST_WAVE + self.limits.budget / WAVES));
+            if wave.is_empty() {
                 break;
             }
+            for set in &wave {
+                Error::unless_stopped(stop)?;
+                budget -= usize::from(search.extend_once(set));
+            }
         }
-        let nearby =
-            search.candidates.iter().copied().filter(|&other| self.blankets[node].contains(other));
-        let nearby = Vec::from_iter(nearby);
+        let is_nearby = |&other: &Node| self.blankets[node].contains(other);
+        let nearby = Vec::from_iter(search.candidates.iter().copied().filter(is_nearby));
         for size in 1..room.min(MOST_NEARBY + 1) {
-            for_each_superset(required, &nearby, size, &mut |set| spend(&mut search, set));
+            for_each_superset(required, &nearby, size, &mut |set| {
+                budget > 0 && !stop() && {
+                    budget -= usize::from(search.extend_once(set));
+                    true
+                }
+            });
         }
 
+        if self.limits.census > old.census {
+            take_census(&mut search, required, self.limits.census.min(room), stop)?;
+        }
         let mut beam_budget = old.beam_budget;
         if self.limits.beam_budget / BEAM_GROWTH > beam_budget {
             let is_complete =
                 beam_search(&mut search, required, room, self.limits.beam_budget, stop)?;
             beam_budget = if is_complete { usize::MAX } else { self.limits.beam_budget };
         }
-        (!stop()).then(|| search.finish(beam_budget, novelty))
+        Error::unless_stopped(stop)?;
+        Ok(search.finish(beam_budget, old.census.max(self.limits.census), novelty))
     }
 
     /// The recent sets of `node` and their subsets one smaller, most frequent first; and the

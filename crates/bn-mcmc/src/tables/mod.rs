@@ -2,16 +2,21 @@
 
 mod beam;
 mod candidates;
+mod catalogue;
+mod census;
 mod growth;
 mod scenarios;
 mod search;
 mod set_table;
+mod sieve;
 mod weights;
 
 use bn_graph::Node;
 pub(crate) use candidates::Candidates;
+pub(crate) use catalogue::Catalogue;
+pub(crate) use census::census_size;
 pub(crate) use growth::{Growth, Limits};
-pub(crate) use set_table::SetTable;
+pub(crate) use set_table::{Open, SetTable, Total};
 pub(crate) use weights::SetWeights;
 
 /// A 64-bit name for a set, which one addition extends by a member.

@@ -64,13 +64,16 @@ impl<'a> Search<'a> {
         search
     }
 
-    pub fn finish(mut self, beam_budget: usize, novelty: f64) -> Candidates {
+    pub fn finish(mut self, beam_budget: usize, census: usize, novelty: f64) -> Candidates {
         self.rank();
         let mut extended = Vec::from_iter(self.extended);
         extended.sort_unstable();
-        let sets =
-            self.entries.into_iter().map(|entry| Candidate { merit: entry.merit, ..entry.set });
-        Candidates { sets: sets.collect(), extended, beam_budget, novelty }
+        let sets = self.entries.into_iter().map(|entry| Candidate {
+            merit: entry.merit,
+            leads: entry.wins > 0,
+            ..entry.set
+        });
+        Candidates { sets: sets.collect(), extended, beam_budget, census, novelty }
     }
 
     fn lanes(&self, set: &ParentSet) -> Lanes {
@@ -82,7 +85,7 @@ impl<'a> Search<'a> {
         let name = digest(set);
         if !self.known.contains(&name) {
             let likelihood = self.growth.weights.target().score().score(self.node, set);
-            self.push(Candidate { parents: set.clone(), likelihood, merit });
+            self.push(Candidate { parents: set.clone(), likelihood, merit, leads: false });
         } else if let Some(entry) = self.entries.iter_mut().find(|entry| entry.digest == name) {
             entry.set.merit = entry.set.merit.max(merit);
         }
@@ -93,7 +96,12 @@ impl<'a> Search<'a> {
         let likelihood = self.growth.weights.target().score().score(self.node, set);
         let weight = self.growth.weights.of(self.node, set, likelihood);
         if weight >= self.leaders.floor(self.lanes(set)) && !self.known.contains(&digest(set)) {
-            self.push(Candidate { parents: set.clone(), likelihood, merit: UNPROVEN });
+            self.push(Candidate {
+                parents: set.clone(),
+                likelihood,
+                merit: UNPROVEN,
+                leads: false,
+            });
         }
         weight
     }
@@ -114,7 +122,7 @@ impl<'a> Search<'a> {
         if target.prior().log_local(self.node, base).is_finite() {
             self.insert(base, UNPROVEN);
             self.scores.copy_from_slice(&target.extensions.get(self.node, base));
-            self.admit_extensions(base, |_, _| {});
+            self.admit_extensions(base, self.candidates.len(), |_, _| {});
         }
         self.extended.insert(digest(base))
     }
@@ -131,16 +139,28 @@ impl<'a> Search<'a> {
     /// weight that results.
     pub fn extend(&mut self, base: &ParentSet, observe: impl FnMut(Node, f64)) {
         self.growth.weights.target().score().score_extensions(self.node, base, &mut self.scores);
-        self.admit_extensions(base, observe);
+        self.admit_extensions(base, self.candidates.len(), observe);
     }
 
-    fn admit_extensions(&mut self, base: &ParentSet, mut observe: impl FnMut(Node, f64)) {
+    /// Adds those that have merit of the extensions of `base` by the first `count` candidates.
+    pub fn extend_by_first(&mut self, base: &ParentSet, count: usize) {
+        let scores = &mut self.scores[..=self.candidates[count - 1]];
+        self.growth.weights.target().score().score_extensions(self.node, base, scores);
+        self.admit_extensions(base, count, |_, _| {});
+    }
+
+    fn admit_extensions(
+        &mut self,
+        base: &ParentSet,
+        count: usize,
+        mut observe: impl FnMut(Node, f64),
+    ) {
         let (weights, node, name) = (self.growth.weights, self.node, digest(base));
         let prior = weights.target().prior();
         let (base_prior, stand_in) = (prior.log_local(node, base), weights.stand_in(node, base));
         let lanes = self.lanes(base);
         let floor = self.leaders.floor(lanes);
-        for index in 0..self.candidates.len() {
+        for index in 0..count {
             let added = self.candidates[index];
             if base.contains(&added) {
                 continue;
@@ -153,7 +173,12 @@ impl<'a> Search<'a> {
                 && weight >= self.leaders.floor(both(lanes, self.available[added]))
                 && !self.known.contains(&name.wrapping_add(member_digest(added)))
             {
-                self.push(Candidate { parents: base.with(added), likelihood, merit: UNPROVEN });
+                self.push(Candidate {
+                    parents: base.with(added),
+                    likelihood,
+                    merit: UNPROVEN,
+                    leads: false,
+                });
             }
         }
         if self.entries.len() > 4 * self.growth.limits.capacity {

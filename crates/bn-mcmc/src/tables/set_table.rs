@@ -1,9 +1,30 @@
 //! One node's weighted parent sets, laid out for the scans of a block move.
 
-use bn_graph::{Node, NodeSet};
+use bn_graph::Node;
+
+use super::sieve::Sieve;
+use crate::bits::power_of_two;
 
 /// Lighter sets are raised to this exponent, which keeps exponents within 32 bits.
 const LOWEST_EXPONENT: f64 = -(1 << 29) as f64;
+/// In a [`Total`], a set this many bits below the heaviest counts as weighing nothing.
+const NEGLIGIBLE_BITS: i32 = 40;
+
+/// A set that a member of a block may take, with the members that it descends from.
+#[derive(Clone, Copy)]
+pub(crate) struct Open {
+    pub index: u32,
+    pub mask: u32,
+}
+
+/// The weight of some of a table's sets.
+#[derive(Clone, Copy)]
+pub(crate) struct Total {
+    /// Up to a constant of the table; negative infinity if there are none.
+    pub log: f64,
+    /// Relative to the power of two of the heaviest.
+    sum: f64,
+}
 
 /// Sets in order of weight, heaviest first.
 pub(crate) struct SetTable {
@@ -12,8 +33,7 @@ pub(crate) struct SetTable {
     /// Members per set, padding included.
     width: usize,
     members: Vec<u16>,
-    /// The nodes that are in any set.
-    candidates: Vec<u16>,
+    sieve: Sieve,
     /// Each weight, relative to the heaviest, as a mantissa in [1, 2) and a binary exponent.
     mantissas: Vec<f64>,
     exponents: Vec<i32>,
@@ -37,17 +57,17 @@ impl SetTable {
             ((bits - bits.floor()).exp2(), bits.floor() as i32)
         };
         let (mantissas, exponents) = sets.iter().map(split).unzip();
-        let used = NodeSet::of(nodes, sets.iter().flat_map(|(set, _)| set.iter().copied()));
-        let candidates = used.iter().map(|node| node as u16).collect();
-        Self { padding, width, members, candidates, mantissas, exponents, log_scale }
+        let sieve = Sieve::new(nodes, sets.iter().map(|&(set, _)| set));
+        Self { padding, width, members, sieve, mantissas, exponents, log_scale }
     }
 
     pub fn len(&self) -> usize {
         self.mantissas.len()
     }
 
+    /// The nodes that are in any set.
     pub fn candidates(&self) -> &[u16] {
-        &self.candidates
+        &self.sieve.candidates
     }
 
     /// The log weight of the heaviest set.
@@ -69,22 +89,77 @@ impl SetTable {
         slots.take_while(|&&member| member != self.padding).map(|&member| member.into())
     }
 
+    /// The weight of set number `index`, as a mantissa and an exponent.
     #[inline]
-    pub fn weights(&self) -> impl Iterator<Item = (f64, i32)> + '_ {
-        self.mantissas.iter().copied().zip(self.exponents.iter().copied())
+    pub fn weight(&self, index: usize) -> (f64, i32) {
+        (self.mantissas[index], self.exponents[index])
     }
 
-    /// Fills `masks` with the union of `node_masks` over each set.
-    pub fn masks(&self, node_masks: &[u32], masks: &mut Vec<u32>) {
-        let union = |set: &[u16]| set.iter().fold(0, |mask, &m| mask | node_masks[usize::from(m)]);
-        masks.clear();
+    /// Lists the sets that are open to the member of a block whose own mask is `own`, each with
+    /// the union of `node_masks` over it. The others hold one of its descendants.
+    pub fn open_sets(&self, node_masks: &[u64], own: u64, open: &mut Vec<Open>) {
+        open.clear();
+        self.sieve.for_each(
+            |node| node_masks[node] & own != 0,
+            |index| {
+                open.push(Open { index: index as u32, mask: 0 });
+                true
+            },
+        );
         // A constant width lets the compiler unroll the union.
         match self.width {
-            2 => masks.extend(self.members.as_chunks::<2>().0.iter().map(|set| union(set))),
-            4 => masks.extend(self.members.as_chunks::<4>().0.iter().map(|set| union(set))),
-            6 => masks.extend(self.members.as_chunks::<6>().0.iter().map(|set| union(set))),
-            width => masks.extend(self.members.chunks_exact(width).map(union)),
+            2 => self.fill_masks(2, node_masks, open),
+            4 => self.fill_masks(4, node_masks, open),
+            6 => self.fill_masks(6, node_masks, open),
+            8 => self.fill_masks(8, node_masks, open),
+            width => self.fill_masks(width, node_masks, open),
         }
+    }
+
+    #[inline(always)]
+    fn fill_masks(&self, width: usize, node_masks: &[u64], open: &mut [Open]) {
+        for Open { index, mask } in open {
+            let set = &self.members[*index as usize * width..][..width];
+            *mask =
+                set.iter().fold(0, |mask, &member| mask | node_masks[usize::from(member)]) as u32;
+        }
+    }
+
+    /// The weight of the sets with no barred member.
+    pub fn total(&self, is_barred: impl Fn(Node) -> bool) -> Total {
+        let mut sum = 0.0;
+        let top = self.weigh_avoiding(is_barred, |_, weight| {
+            sum += weight;
+            true
+        });
+        Total { log: sum.ln() + f64::from(top) * std::f64::consts::LN_2, sum }
+    }
+
+    /// The index of the set at `quantile` of the `total` of those with no barred member.
+    pub fn draw(&self, is_barred: impl Fn(Node) -> bool, total: Total, quantile: f64) -> usize {
+        let (mut left, mut drawn) = (quantile * total.sum, 0);
+        self.weigh_avoiding(is_barred, |index, weight| {
+            (drawn, left) = (index, left - weight);
+            left >= 0.0
+        });
+        drawn
+    }
+
+    /// Shows `visit` the index and the weight of each set with no barred member, heaviest first,
+    /// until it returns false. Weights are relative to the power of two that it returns.
+    #[inline]
+    fn weigh_avoiding(
+        &self,
+        is_barred: impl Fn(Node) -> bool,
+        mut visit: impl FnMut(usize, f64) -> bool,
+    ) -> i32 {
+        let mut top = None;
+        self.sieve.for_each(is_barred, |index| {
+            let (mantissa, exponent) = self.weight(index);
+            let bits = exponent - *top.get_or_insert(exponent);
+            bits > -NEGLIGIBLE_BITS && visit(index, mantissa * power_of_two(bits.into()))
+        });
+        top.unwrap_or(0)
     }
 
     /// Adds each set's mass to that of each of its members. `by_parent` has a slot for each node

@@ -144,7 +144,10 @@ fn fitted_strengths_have_the_highest_evidence() {
     let pairs = grid().flat_map(|first| grid().map(move |second| [first, second]));
     let best = pairs.map(|pair| listing.log_evidence(&pair)).fold(f64::MIN, f64::max);
     for (method, slack) in [(Method::Exact, 0.01), (Method::Gibbs, 0.2)] {
-        let fitted = checker(&target, method).fit(&[0, 1]).unwrap();
+        // The way up is a ridge with a slope of 0.1, which a precision of 0.02 cannot tell from 0.
+        let settings = SamplerSettings { precision: 0.007, ..settings(method) };
+        let mut checker = Checker::new(&target, &[], &settings, &|| false).unwrap();
+        let fitted = checker.fit(&[0, 1]).unwrap();
         let found = listing.log_evidence(&[fitted[0].ln(), fitted[1].ln()]);
         assert!(found > best - slack, "{method}: {fitted:?} gives {found}, not {best}");
     }

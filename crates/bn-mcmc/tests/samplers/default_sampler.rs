@@ -1,6 +1,8 @@
 //! The self-tuning sampler: its answers, its verdicts and its repeatability.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use bn_graph::ParentSet;
 use bn_mcmc::testing::edge_error;
@@ -22,26 +24,6 @@ fn largest_error(posterior: &Posterior, target: &Target) -> f64 {
         .zip(exact)
         .map(|(a, b)| (a - b).abs())
         .fold(0.0, f64::max)
-}
-
-/// Random bits, then for each group a column that is their parity.
-fn parities<const N: usize>(bits: usize, rows: usize, groups: &[[usize; N]]) -> Target {
-    let mut rng = Generator::seed_from_u64(2);
-    let mut codes = Vec::from_iter(
-        (0..bits).map(|_| Vec::from_iter((0..rows).map(|_| rng.random_range(0..2_u8)))),
-    );
-    for group in groups {
-        codes.push(
-            (0..rows)
-                .map(|row| group.iter().fold(0, |parity, &bit| parity ^ codes[bit][row]))
-                .collect(),
-        );
-    }
-    let prior = Prior::new(codes.len(), Timing::Static, Base::Sparse);
-    let table = Table::new(
-        codes.into_iter().map(|codes| Column::new("X", Values::coded(2, codes))).collect(),
-    );
-    Target::new(ScoreSettings::default().build(&table.unwrap()).unwrap(), prior).unwrap()
 }
 
 #[test]
@@ -90,12 +72,16 @@ fn parents_that_matter_only_together_are_found() {
 
 #[test]
 fn threads_and_resuming_change_nothing() {
-    let (target, queries) =
-        (target(200, with_whole_graph_beliefs(flat(9))), [feature(9, "X0 ~> X8")]);
-    for settings in
-        [settings(Method::Mc3), SamplerSettings { always_temper: true, ..settings(Method::Gibbs) }]
-    {
-        let settings = SamplerSettings { iterations: Some(3000), ..settings };
+    let believing = target(200, with_whole_graph_beliefs(flat(9)));
+    let tempered = SamplerSettings { always_temper: true, ..settings(Method::Gibbs) };
+    for (target, settings) in [
+        (&believing, settings(Method::Mc3)),
+        (&believing, tempered),
+        (&modes::band(), settings(Method::Gibbs)),
+    ] {
+        let queries = [feature(target.nodes(), "X0 ~> X8")];
+        let (target, settings) =
+            (target.clone(), SamplerSettings { iterations: Some(3000), ..settings });
         let on_threads = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| infer(&target, &queries, &settings).unwrap())
@@ -183,4 +169,55 @@ fn auto_turns_to_the_exact_method_if_sampling_is_slower() {
     );
     let (pooled, _) = Posterior::pool(&runs, 1e-6).unwrap();
     assert!(pooled.converged && largest_error(&pooled, &target) < 1e-12);
+}
+
+/// A score that takes far longer over sets of `LARGE` parents than it says, and rules them out.
+struct Sluggish {
+    target: Target,
+    has_met_large: AtomicBool,
+}
+
+const LARGE: usize = 7;
+
+impl LocalScore for Sluggish {
+    fn nodes(&self) -> usize {
+        self.target.nodes()
+    }
+
+    fn score(&self, node: usize, parents: &ParentSet) -> f64 {
+        if parents.len() != LARGE {
+            return self.target.score().score(node, parents) - 3.0 * parents.len().pow(3) as f64;
+        }
+        self.has_met_large.store(true, Ordering::Relaxed);
+        std::thread::sleep(Duration::from_millis(2));
+        f64::NEG_INFINITY
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::one_by_one(3000.0, self.nodes())
+    }
+}
+
+#[test]
+fn a_sum_that_is_cut_short_or_overruns_leaves_a_sampled_result() {
+    let score = Arc::new(Sluggish { target: target(200, flat(13)), has_met_large: false.into() });
+    let target = Target::new(score.clone(), flat(13)).unwrap();
+    let settings = SamplerSettings { max_time: 1.0, precision: 0.05, ..Default::default() };
+    let mut inference = Inference::new(&target, &[], &settings).unwrap();
+    inference.run(&|| score.has_met_large.load(Ordering::Relaxed), |_, _| {});
+    assert_eq!(inference.posterior().map(|posterior| posterior.method), Some(Method::Gibbs));
+    inference.run(&|| false, |_, _| {});
+    let posterior = inference.posterior().unwrap();
+    assert_eq!((posterior.method, posterior.converged), (Method::Gibbs, true));
+}
+
+#[test]
+fn only_an_impossible_edge_has_no_error() {
+    let target =
+        Target::new(Arc::new(modes::Band), flat(24).with_forbidden(&[Edge::new(0, 9)])).unwrap();
+    let settings = SamplerSettings { iterations: Some(200), ..settings(Method::Mc3) };
+    let edges = infer(&target, &[], &settings).unwrap().edges;
+    let unseen = (2..24).map(|from| edges.get(Edge::new(from, 1))).find(|e| e.probability == 0.0);
+    assert!(unseen.unwrap().mcse > 0.0);
+    assert_eq!([edges.get(Edge::new(0, 9)).mcse, edges.get(Edge::new(4, 4)).mcse], [0.0; 2]);
 }

@@ -4,6 +4,7 @@ mod check;
 mod default_sampler;
 mod exact;
 mod kernels;
+mod modes;
 mod summaries;
 
 use bn_graph::{Dag, Edge, Feature, Timing, Variables};
@@ -35,6 +36,26 @@ fn target(rows: usize, prior: Prior) -> Target {
         table = table.with_transitions(steps.collect()).unwrap();
     }
     Target::new(ScoreSettings::default().build(&table).unwrap(), prior).unwrap()
+}
+
+/// Random bits, then for each group a column that is their parity.
+fn parities<const N: usize>(bits: usize, rows: usize, groups: &[[usize; N]]) -> Target {
+    let mut rng = Generator::seed_from_u64(2);
+    let mut codes = Vec::from_iter(
+        (0..bits).map(|_| Vec::from_iter((0..rows).map(|_| rng.random_range(0..2_u8)))),
+    );
+    for group in groups {
+        codes.push(
+            (0..rows)
+                .map(|row| group.iter().fold(0, |parity, &bit| parity ^ codes[bit][row]))
+                .collect(),
+        );
+    }
+    let prior = Prior::new(codes.len(), Timing::Static, Base::Sparse);
+    let table = Table::new(
+        codes.into_iter().map(|codes| Column::new("X", Values::coded(2, codes))).collect(),
+    );
+    Target::new(ScoreSettings::default().build(&table.unwrap()).unwrap(), prior).unwrap()
 }
 
 fn flat(nodes: usize) -> Prior {

@@ -2,7 +2,9 @@
 
 use bn_graph::Cpdag;
 use bn_mcmc::testing::edge_error;
-use bn_mcmc::{Method, Mixing, Odds, Posterior, SamplerSettings, infer};
+use bn_mcmc::{
+    EdgeProbabilities, Estimate, Method, Mixing, Odds, Posterior, SamplerSettings, infer,
+};
 
 use super::*;
 
@@ -55,6 +57,45 @@ fn pooling_sharpens_runs_that_agree_and_exposes_those_that_do_not() {
     let (pooled, disagreements) =
         Posterior::pool(&[runs[0].clone(), sample(&target(300, flat(4)), 4)], 0.01).unwrap();
     assert!(!pooled.converged && !disagreements.is_empty());
+}
+
+#[test]
+fn a_poor_run_does_not_spoil_a_pool() {
+    let (target, queries) = (target(60, flat(8)), [feature(8, "X0 ~> X7")]);
+    let run = |method, iterations| {
+        let settings = SamplerSettings {
+            method,
+            iterations,
+            seed: iterations.unwrap_or(1),
+            ..Default::default()
+        };
+        infer(&target, &queries, &settings).unwrap()
+    };
+    let good = run(Method::Gibbs, None);
+    let many = 3 * good.diagnostics.as_ref().unwrap().iterations;
+    for poor in [run(Method::Gibbs, Some(3)), run(Method::Mc3, Some(many))] {
+        assert!(poor.worst_mcse() > 3.0 * good.worst_mcse());
+        let (pooled, _) = Posterior::pool(&[poor, good.clone()], 0.01).unwrap();
+        assert!(pooled.converged && pooled.worst_mcse() < 1.05 * good.worst_mcse());
+        assert_eq!((pooled.method, &pooled.draws), (Method::Gibbs, &good.draws));
+        assert!((pooled.queries[0].probability - good.queries[0].probability).abs() < 0.01);
+    }
+}
+
+#[test]
+fn runs_further_apart_than_their_errors_allow_raise_the_pooled_error() {
+    let (edge, template) = (Edge::new(0, 1), sample(&target(25, flat(4)), 1));
+    let pooled = |gap: f64| {
+        let runs = [0.5, 0.5 + gap].map(|probability| {
+            let edges = vec![(edge, Estimate { probability, mcse: 0.01 })];
+            Posterior { edges: EdgeProbabilities::new(4, edges), ..template.clone() }
+        });
+        let (pooled, _) = Posterior::pool(&runs, 0.01).unwrap();
+        (pooled.converged, pooled.edges.get(edge).mcse)
+    };
+    assert!(matches!(pooled(0.02), (true, 0.007..0.0071)));
+    // Either run may be the right one, so two errors must reach both.
+    assert!(matches!(pooled(0.056), (false, 0.014..0.028)));
 }
 
 /// Expected values are from ArviZ 0.23.4: `rhat(x)`, `ess(x, method="bulk")` and `ess(x, method="tail")`.

@@ -1,0 +1,55 @@
+//! The part of a sampler that a checkpoint holds.
+
+use rand::SeedableRng;
+use serde::{Deserialize, Serialize};
+
+use super::batch::Batch;
+use super::plan::Plan;
+use super::worker::Worker;
+use crate::modes::Modes;
+use crate::problem::Problem;
+use crate::{Generator, streams};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SamplerState {
+    /// For tuning; each chain has its own.
+    pub(super) rng: Generator,
+    pub(super) workers: Vec<Worker>,
+    /// By team; empty before the first search.
+    pub(super) modes: Vec<Modes>,
+    /// `None` before the first round.
+    pub(super) plan: Option<Plan>,
+    /// Iterations of each chain in this round, and in all.
+    pub(super) position: u64,
+    pub(super) iterations: u64,
+    /// The estimated nanoseconds that all chains have run.
+    pub(super) work: f64,
+    /// The largest standard error at the last look.
+    pub(super) worst_mcse: Option<f64>,
+    /// Whether nothing has happened since that look.
+    pub(super) has_just_looked: bool,
+}
+
+impl SamplerState {
+    pub(super) fn new(problem: &Problem) -> Self {
+        let mut rng = Generator::seed_from_u64(problem.settings.seed);
+        let generators = streams(&mut rng, problem.settings.chains);
+        Self {
+            rng,
+            workers: generators.into_iter().map(|rng| Worker::new(problem, rng)).collect(),
+            modes: Vec::new(),
+            plan: None,
+            position: 0,
+            iterations: 0,
+            work: 0.0,
+            worst_mcse: None,
+            has_just_looked: false,
+        }
+    }
+
+    /// Each chain's closed batches, once there are any.
+    pub(super) fn batches(&self) -> Option<Vec<&[Batch]>> {
+        let chains = Vec::from_iter(self.workers.iter().map(|worker| &worker.batches[..]));
+        (!chains[0].is_empty()).then_some(chains)
+    }
+}

@@ -1,0 +1,53 @@
+//! What cannot be seen from outside: which graphs reach a team's atlas, and which are recorded.
+
+use bn_graph::{Dag, Edge, PackedDag, Timing};
+use bn_prior::{Base, Prior};
+use rand::SeedableRng;
+
+use super::*;
+use crate::kernel::BlockChoice;
+use crate::{Generator, Method, SamplerSettings, Target};
+
+const NODES: usize = 12;
+
+/// A sampler of sparse graphs, at the start of a round.
+fn warmed_up() -> (Problem, Sampler) {
+    let target = Target::prior_only(Prior::new(NODES, Timing::Static, Base::Sparse)).unwrap();
+    let settings = SamplerSettings { method: Method::Gibbs, precision: 1e-4, ..Default::default() };
+    let problem = Problem { target, queries: Vec::new(), settings, extras: Vec::new() };
+    let mut sampler = Sampler::new(&problem);
+    while sampler.state.iterations < 500 || sampler.state.position > 0 {
+        sampler.step(&problem, &|| false);
+    }
+    (problem, sampler)
+}
+
+#[test]
+fn a_chain_that_is_moved_settles_before_it_counts() {
+    let (problem, Sampler { mut state, mut tools, .. }) = warmed_up();
+    let edges = (0..NODES).flat_map(|to| (0..to).map(move |from| Edge::new(from, to)));
+    let complete = Dag::from_edges(NODES, Timing::Static, edges).unwrap();
+    let (plan, worker) = (state.plan.as_ref().unwrap(), &mut state.workers[0]);
+    worker.move_to(complete, &mut tools[0], &problem, plan);
+    worker.run(&mut tools[0], &problem, plan, 0..plan.sweep);
+    worker.close_batch(&tools[0]);
+    let batch = worker.batches.last().unwrap();
+    let observed = batch.nodes.iter().filter(|sums| sums.count > 0.0);
+    let edges: f64 =
+        observed.flat_map(|sums| sums.parents.iter().map(|p| f64::from(p.1) / sums.count)).sum();
+    assert!(batch.asked == 1.0 && edges < 2.0 * NODES as f64, "{edges}");
+}
+
+#[test]
+fn an_atlas_has_no_graph_of_the_other_team() {
+    let (_, Sampler { state, .. }) = warmed_up();
+    let drawn_by = |chains: [usize; 2], graph: &PackedDag| {
+        let batches = chains.iter().flat_map(|&chain| &state.workers[chain].batches);
+        batches.flat_map(|batch| &batch.draws).any(|draw| draw.graph == *graph)
+    };
+    let (choice, rng) = (BlockChoice::uniform(NODES, 4), &mut Generator::seed_from_u64(1));
+    for (team, chains) in [[0, 2], [1, 3]].into_iter().enumerate() {
+        let graphs = teams::charts(team, &[], &state.workers, 50, &choice, rng).graphs;
+        assert!(graphs.len() == 50 && graphs.iter().all(|graph| drawn_by(chains, graph)));
+    }
+}
