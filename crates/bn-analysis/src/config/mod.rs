@@ -12,12 +12,12 @@ use bn_prior::{BeliefKind, BeliefSettings, PriorSettings};
 use bn_score::ScoreSettings;
 pub use error::{ConfigError, Place};
 use indexmap::IndexMap;
-pub use network_file::{FileTable, NetworkFile};
+pub use network_file::{FileTable, Names, NetworkFile};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use source::Source;
 
-use bn_data::{DataSettings, read_text};
+use bn_data::{DataSettings, Paths, read_text};
 
 /// A run of more seconds than this waits for the disk, and sets aside this long for that.
 pub(crate) const WORTH_SYNCING: f64 = 1.0;
@@ -126,7 +126,8 @@ impl Config {
             BeliefKind::Edges { file, .. } | BeliefKind::Network { file, .. } => file.as_mut(),
             _ => None,
         });
-        let paths = self.data.path.iter_mut().chain(networks.map(NetworkFile::path_mut));
+        let paths = self.data.path.iter_mut().flat_map(Paths::as_mut_slice);
+        let paths = paths.chain(networks.flat_map(NetworkFile::paths_mut));
         paths.filter(|path| path.as_os_str() != "-")
     }
 

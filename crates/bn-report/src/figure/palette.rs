@@ -2,6 +2,7 @@
 
 pub(super) const INK: &str = "#1f2933";
 pub(super) const MUTED: &str = "#66727f";
+pub(super) const WARNING: &str = "#b84a00";
 pub(super) const GRID: &str = "#e6e9ed";
 pub(super) const NEUTRAL_FILL: &str = "#f1f3f5";
 
@@ -27,7 +28,8 @@ pub(super) fn tint(index: usize) -> &'static str {
 
 /// The dash pattern that tells categories apart once the colours repeat.
 pub(super) fn dashes(index: usize) -> Option<&'static str> {
-    [None, Some("5 2"), Some("1.5 2")][index / CATEGORIES.len() % 3]
+    [None, Some("5 2"), Some("1.5 2"), Some("7 2 1.5 2"), Some("10 4")]
+        [index / CATEGORIES.len() % 5]
 }
 
 /// The colour of a probability: white at 0, darkening steadily to navy at 1.
