@@ -29,6 +29,8 @@ const SAME_MODE: f64 = 0.05;
 const COOLING_SWEEPS: usize = 40;
 const SETTLING_SWEEPS: usize = 4;
 const SETTLING_POWER: f64 = 4.0;
+/// An annealing cannot be cut short, so none starts with less than this share of its work.
+const LEAST_EFFORT: f64 = 0.25;
 /// The sweeps of one walk around a mode.
 const TOUR_SWEEPS: usize = 30;
 /// The powers from which annealing starts: a random order, a known mode (give or take a factor of
@@ -121,12 +123,15 @@ impl<'a> Search<'a> {
     /// Adds to `modes` for `work` estimated nanoseconds.
     pub fn breed(&mut self, modes: &mut Modes, work: f64) -> Result<(), Error> {
         let end = self.ascent.work + work;
-        while self.ascent.work < end {
+        let is_worth_starting = work >= LEAST_EFFORT * Self::annealing_work(self.weights.target());
+        while is_worth_starting && self.ascent.work < end {
             self.make_room();
             let (mut ordering, hottest) = self.start(modes);
-            let sweeps = COOLING_SWEEPS;
-            for sweep in 0..sweeps {
-                self.sweep(&mut ordering, hottest.powf(1.0 - sweep as f64 / sweeps as f64))?;
+            for sweep in 0..COOLING_SWEEPS {
+                self.sweep(
+                    &mut ordering,
+                    hottest.powf(1.0 - sweep as f64 / COOLING_SWEEPS as f64),
+                )?;
             }
             modes.offer(self.finish(ordering)?);
         }
@@ -145,6 +150,9 @@ impl<'a> Search<'a> {
             for _ in 0..TOUR_SWEEPS {
                 self.sweep(&mut ordering, 1.0)?;
                 graphs.push(ordering.graph(&self.ascent).into());
+                if self.ascent.work >= end {
+                    return Ok(graphs);
+                }
             }
             modes.offer(self.finish(ordering)?);
         }

@@ -8,14 +8,16 @@
 mod batch;
 mod estimates;
 mod focus;
+mod growing;
 mod ladder;
+mod moves;
 mod plan;
 mod planner;
 mod rung;
 mod state;
 mod survey;
 mod teams;
-mod tuner;
+mod tuning;
 mod verdict;
 mod worker;
 

@@ -7,9 +7,9 @@ use super::plan::{Plan, Round};
 use super::rung::{Move, Rung};
 use super::survey::Effort;
 use super::teams::{self, Findings, TEAMS};
-use super::tuner::RungTuner;
+use super::tuning::Tuning;
 use super::worker::Worker;
-use super::{focus, ladder};
+use super::{focus, ladder, moves};
 use crate::modes::{Modes, Search};
 use crate::problem::Problem;
 use crate::tables::{Candidates, SetWeights};
@@ -33,6 +33,8 @@ const LEAST_ANNEALINGS: f64 = 16.0;
 /// An audit's search makes about this many annealings, within a limit in estimated nanoseconds.
 const AUDIT_ANNEALINGS: f64 = 32.0;
 const AUDIT_WORK: f64 = 1e9;
+/// It makes one even beyond that limit, unless that one would take this long.
+const LONGEST_ANNEALING: f64 = 5e9;
 /// Estimated nanoseconds of an MC3 iteration: in any case, for each node, and for each pair of
 /// nodes under the prior-based proposal.
 const MC3_WORK: [f64; 3] = [100.0, 2.0, 5.0];
@@ -75,7 +77,7 @@ impl Planner<'_> {
         let needs = focus::needs(problem.target.nodes(), self.last.map(|(_, estimates)| estimates));
         let mut rungs = Vec::new();
         for (&heat, &source) in heats.iter().zip(&sources) {
-            let tuner = RungTuner {
+            let tuning = Tuning {
                 target: &problem.target,
                 workers: self.workers,
                 source,
@@ -88,7 +90,11 @@ impl Planner<'_> {
                 worth_of_jumps: self.worth_of_jumps(),
                 stop: self.stop,
             };
-            rungs.push(tuner.tune(last.map_or(&[], |plan| &plan.rungs[source].tables), rng)?);
+            rungs.push(moves::rung(
+                &tuning,
+                last.map_or(&[], |plan| &plan.rungs[source].tables),
+                rng,
+            )?);
         }
         let audited = if audits { Some(round.number) } else { last.and_then(|plan| plan.audited) };
         Ok(Next { plan: Plan::new(problem, round, rungs, swaps, audited), sources, findings })
@@ -119,8 +125,8 @@ impl Planner<'_> {
         let share = search_share(estimates.disagreement(), self.worth_of_jumps());
         let mut work = (share * round.work(self.problem)).min(MOST_SEARCH);
         let annealing = Search::annealing_work(target);
-        if audits {
-            work = work.max((AUDIT_ANNEALINGS * annealing).min(AUDIT_WORK));
+        if audits && annealing < LONGEST_ANNEALING {
+            work = work.max((AUDIT_ANNEALINGS * annealing).min(AUDIT_WORK).max(annealing));
         } else if work < LEAST_ANNEALINGS * annealing && self.modes.is_empty() {
             return Ok(Vec::new());
         }

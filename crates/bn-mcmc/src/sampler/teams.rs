@@ -95,16 +95,14 @@ pub(super) fn charts(
     choice: &BlockChoice,
     rng: &mut Generator,
 ) -> Charts {
-    let batches = members(workers, team).flat_map(|(_, worker)| &worker.batches);
-    let draws = Vec::from_iter(
-        batches
-            .flat_map(|batch| &batch.draws)
-            .map(|draw| &draw.graph)
-            .chain(members(workers, team).flat_map(|(_, worker)| &worker.trail)),
-    );
-    let found = ((MODE_SHARE * size as f64) as usize).max(1);
-    let mut graphs = Vec::from_iter(tour.sample(rng, found).cloned());
-    graphs.extend(draws.sample(rng, size.saturating_sub(graphs.len())).map(|&graph| graph.clone()));
+    let mut visited = Vec::new();
+    for (_, worker) in members(workers, team) {
+        let draws = worker.batches.iter().flat_map(|batch| &batch.draws);
+        visited.extend(draws.map(|draw| &draw.graph).chain(&worker.trail));
+    }
+    let toured = ((MODE_SHARE * size as f64) as usize).max(1);
+    let mut graphs = Vec::from_iter(tour.sample(rng, toured).cloned());
+    graphs.extend(visited.sample(rng, size.saturating_sub(graphs.len())).copied().cloned());
 
     let nodes = workers[0].replicas.state(0).graph.nodes();
     let region = |_| -> Vec<Node> {
