@@ -1,6 +1,7 @@
 //! In words: why a run is unfinished.
 
-use bn_graph::Edge;
+use bn_graph::{Edge, quote};
+use bn_mcmc::{Link, Remedy};
 
 use super::Findings;
 
@@ -47,7 +48,53 @@ impl Findings<'_> {
         if sentences.is_empty() {
             sentences.push("The chains are too short for their errors to be trusted.".into());
         }
+        sentences.extend(self.what_stands());
         Some(sentences.join(" "))
+    }
+
+    /// How far an unfinished run's links can be trusted, and what would settle the rest.
+    fn what_stands(&self) -> Vec<String> {
+        let doubts = self.posterior.doubts(self.model.config.sampler.precision);
+        let kinds = [
+            ("Settled links", &doubts.settled),
+            ("Links with only their direction in doubt", &doubts.direction),
+            ("Links in doubt", &doubts.presence),
+        ];
+        let list = |(label, links): (&str, &Vec<Link>)| {
+            let edges = links.iter().map(|link| link.edge).filter(|&e| self.model.is_finding(e));
+            listed(label, edges.map(|edge| self.show(edge)))
+        };
+        let remedies = doubts.remedies.iter().filter_map(|remedy| self.remedy(remedy));
+        kinds.into_iter().filter_map(list).chain(remedies).collect()
+    }
+
+    fn remedy(&self, remedy: &Remedy) -> Option<String> {
+        match remedy {
+            Remedy::MoreTime(factor) => {
+                Some(format!("About {:.0} times the time so far should do.", factor.ceil()))
+            }
+            Remedy::Precision(precision) => {
+                Some(format!("The run meets a precision of {precision:.3} already."))
+            }
+            Remedy::MaxParents(limit) => Some(format!(
+                "The graphs are dense: `--max-parents {limit}` leaves far fewer modes."
+            )),
+            Remedy::FewerVariables(nodes) => {
+                let names =
+                    nodes.iter().map(|&node| quote(&self.model.variables.names()[node]).into());
+                listed("Half of the doubts would go with these variables", names)
+            }
+            _ => None,
+        }
+    }
+
+    /// How far a sampler's search for parent sets was complete.
+    pub fn thoroughness(&self) -> Option<String> {
+        let size = self.posterior.diagnostics.as_ref()?.all_sets_up_to.filter(|&size| size > 0)?;
+        let size = size.min(self.model.target.prior().max_parents());
+        Some(format!(
+            "The sampler scored every parent set of size {size} or less, and searched among the larger ones."
+        ))
     }
 }
 

@@ -66,7 +66,7 @@ impl Args {
                 self.other.display()
             )));
         }
-        let truth = GraphFile::among(&self.other, &run.model.dataset.description.names())?;
+        let truth = GraphFile::among(&self.other, &run.model.finding_names())?;
         let comparison = run.compare(&truth)?;
         truth.note().inspect(|note| warn(note));
         if !truth.absent.is_empty() {

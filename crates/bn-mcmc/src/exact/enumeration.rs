@@ -5,7 +5,7 @@ use bn_prior::Prior;
 use rand::RngExt;
 
 use super::{ScoredSets, log_sum};
-use crate::block::members;
+use crate::bits::members;
 use crate::{EdgeProbabilities, Estimate, Generator};
 
 pub(super) struct Enumeration {
@@ -81,6 +81,16 @@ impl Enumeration {
             held = bits;
             visit(&graph, log_weight - self.log_total);
         }
+    }
+
+    pub fn best(&self) -> Option<(Dag, f64)> {
+        let mut best = None::<(Dag, f64)>;
+        self.for_each(|graph, log_probability| {
+            if best.as_ref().is_none_or(|&(_, most)| log_probability > most) {
+                best = Some((graph.clone(), log_probability));
+            }
+        });
+        best.map(|(graph, log_probability)| (graph, log_probability + self.log_total()))
     }
 
     pub fn edges(&self) -> EdgeProbabilities {
