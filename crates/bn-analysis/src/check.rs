@@ -65,10 +65,14 @@ pub struct EdgeCount {
 }
 
 impl EdgeCount {
-    /// The counts for these edge probabilities.
-    pub fn of(edges: &EdgeProbabilities, timing: Timing) -> Self {
-        let expected = edges.iter().fold(0.0, |sum, (_, estimate)| sum + estimate.probability);
-        Self { expected, links: consensus(edges, timing).count() }
+    /// The counts for these edge probabilities of `model`.
+    pub fn of(edges: &EdgeProbabilities, model: &Model) -> Self {
+        let shown = edges.iter().filter(|&(edge, _)| model.is_finding(edge));
+        let links = consensus(edges, model.target.timing()).filter(|&edge| model.is_finding(edge));
+        Self {
+            expected: shown.fold(0.0, |sum, (_, found)| sum + found.probability),
+            links: links.count(),
+        }
     }
 }
 
@@ -121,7 +125,7 @@ pub(crate) fn in_full(
         let Some(found) = found else { continue };
         checked.is_settled &= found.converged;
         if done < shuffles {
-            checked.shuffled.push(EdgeCount::of(&found.edges, model.target.timing()));
+            checked.shuffled.push(EdgeCount::of(&found.edges, model));
         } else {
             parts.push(found.edges);
         }

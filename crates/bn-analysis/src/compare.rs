@@ -111,7 +111,7 @@ fn distances(findings: &Findings<'_>, known: &Known) -> [Measure; 4] {
         Some(Cpdag::with_interventions(&graph, &interventions))
     };
     let between = |edges: Vec<Edge>| {
-        let edges = known.among(edges.into_iter().map(|edge| findings.pair(edge)));
+        let edges = known.among(edges.into_iter().filter_map(|edge| findings.pair(edge)));
         let graphs = hamming_distance(edges.iter().copied(), known.edges.iter().copied(), timing);
         let classes = match timing {
             Timing::Dynamic => Some(graphs),
@@ -119,9 +119,9 @@ fn distances(findings: &Findings<'_>, known: &Known) -> [Measure; 4] {
         };
         [Some(graphs), classes].map(|distance| Some(distance?.to_string()))
     };
-    let best = posterior.draws.most_probable(1, posterior.log_total);
+    let (best, _) = findings.best_graphs();
     let [best, best_class] =
-        between(best.iter().flat_map(|best| best.draw.graph.edges()).collect());
+        between(best.iter().take(1).flat_map(|best| best.draw.graph.edges()).collect());
     let [links, links_class] = between(consensus(&posterior.edges, timing).collect());
     [
         ("consensus_shd", "Hamming distance of the consensus", links),

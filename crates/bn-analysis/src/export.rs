@@ -59,7 +59,7 @@ pub enum ExportProblem {
 impl Run {
     /// The most probable graph that the run found.
     pub fn best_graph(&self) -> Result<Dag, Error> {
-        let best = self.posterior()?.draws.most_probable(1, None);
+        let (best, _) = self.brief_findings()?.best_graphs();
         best.first().and_then(|best| best.draw.graph.unpack().ok()).ok_or(Error::NoResult)
     }
 

@@ -103,13 +103,20 @@ impl Model {
             Feature::parse(expression, &variables).map_err(|e| source.blame(&["queries", name], e))
         };
         let queries = config.queries.iter().map(parse).collect::<Result<_, _>>()?;
-        let score = match tabulated {
-            Some(scores) => Arc::new(scores),
-            None => config.score.build(&dataset.table).map_err(|e| source.blame(&["score"], e))?,
-        };
         let adjusted = config.prior.adjusted(&variables).map_err(|e| blame_prior(&config, e))?;
-        let prior = prior(&config, &variables, score.timing(), &networks, &adjusted)?;
-        let target = Target::new(score, prior).map_err(|error| match error {
+        let table = &dataset.table;
+        let timing = if table.transitions().is_some() { Timing::Dynamic } else { Timing::Static };
+        let prior = prior(&config, &variables, timing, &networks, &adjusted)?;
+        let in_score = |error| source.blame(&["score"], error);
+        let target = match tabulated {
+            Some(scores) => Target::new(Arc::new(scores), prior),
+            None if table.has_gaps() && !is_prior_only => Target::with_gaps(
+                Arc::new(config.score.incomplete(table).map_err(in_score)?),
+                prior,
+            ),
+            None => Target::new(config.score.build(table).map_err(in_score)?, prior),
+        };
+        let target = target.map_err(|error| match error {
             bn_mcmc::Error::Infeasible(node) => {
                 let name = &variables.names()[node];
                 let message = format!("the score cannot give {name:?} its required parents alone");
@@ -155,6 +162,19 @@ impl Model {
             possible += of_size;
         }
         ((listed as f64) < possible * scores.nodes() as f64).then_some(listed)
+    }
+
+    /// The names of the variables that the findings are about, in the table's order. They include
+    /// the constant ones, and not those that are adjusted for.
+    pub fn finding_names(&self) -> Vec<String> {
+        let mut names = self.dataset.description.names();
+        names.retain(|name| self.variables.node(name).is_none_or(|v| !self.adjusted.contains(&v)));
+        names
+    }
+
+    /// Whether an edge is part of the findings.
+    pub fn is_finding(&self, edge: Edge) -> bool {
+        !self.adjusted.contains(&edge.from) && !self.adjusted.contains(&edge.to)
     }
 
     /// Whether the score looks at the data.

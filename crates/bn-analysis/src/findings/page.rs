@@ -2,14 +2,9 @@
 
 use bn_mcmc::{Draw, Mixing, RankedGraph};
 use bn_report::figure::Figure;
-use bn_report::report::{
-    Estimate, GraphSearch, ProbableGraph, QueryResult, RunReport, Trace, Verdict,
-};
+use bn_report::report::{Estimate, ProbableGraph, QueryResult, RunReport, Trace, Verdict};
 
 use super::Findings;
-
-/// How many of the most probable graphs are listed.
-const GRAPHS: usize = 10;
 
 impl Findings<'_> {
     /// The whole of `report.html`.
@@ -40,11 +35,11 @@ impl Findings<'_> {
                 probability: Estimate { value: answer.probability, mcse: answer.mcse },
             };
         let graph = |RankedGraph { draw, probability }| ProbableGraph {
-            edges: draw.graph.edges().map(|edge| self.pair(edge)).collect(),
+            edges: draw.graph.edges().filter_map(|edge| self.pair(edge)).collect(),
             probability,
             log_score: draw.log_weight,
         };
-        let graphs = posterior.draws.most_probable(GRAPHS, posterior.log_total);
+        let (graphs, graph_search) = self.best_graphs();
         let fitted = model.fit.lines(config).zip(&model.fit.beliefs);
         let flattered = fitted.map(|(line, &belief)| match self.is_held(belief) {
             true => line + ", which flatters its Bayes factor",
@@ -66,15 +61,19 @@ impl Findings<'_> {
             warnings: warnings.chain(self.warnings_for(self.context.shareable())).collect(),
             edges: self.edges(),
             classes,
-            adjusted_for: Vec::new(),
+            adjusted_for: model
+                .adjusted()
+                .iter()
+                .map(|&v| model.variables.names()[v].clone())
+                .collect(),
             effects,
             queries: self.queries().map(query).collect(),
             graphs: graphs.into_iter().map(graph).collect(),
-            graph_search: GraphSearch::Drawn,
+            graph_search,
             beliefs: self.belief_check(),
             reliability: self.reliability(),
             traces: self.traces(),
-            input: model.input_lines(),
+            input: model.input_lines().into_iter().chain(self.thoroughness()).collect(),
             config: config.to_shareable_toml(),
         }
     }
@@ -86,7 +85,7 @@ impl Findings<'_> {
                 advice: format!("The run stopped before they had settled. {advice}"),
                 command,
                 reason,
-                doubtful: self.in_doubt().iter().map(|&edge| self.pair(edge)).collect(),
+                doubtful: self.in_doubt().iter().filter_map(|&edge| self.pair(edge)).collect(),
             },
             None if self.is_exact() => Verdict::Exact,
             None => Verdict::Converged {

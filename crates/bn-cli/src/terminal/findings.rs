@@ -67,7 +67,7 @@ fn verdict(findings: &Findings<'_>) -> String {
 fn strongest_edges(findings: &Findings<'_>) -> Vec<String> {
     let edges = findings.edges();
     let link = |(edge, estimate): (Edge, Estimate)| {
-        let (from, to) = findings.pair(edge);
+        let (from, to) = findings.pair(edge)?;
         let backward = edges.probability[edges.index(to, from)];
         let leads = edges.dynamic || (estimate.probability, to) > (backward, from);
         let adjacent = edges.adjacent(from, to);

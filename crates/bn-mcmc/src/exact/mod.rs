@@ -38,6 +38,11 @@ pub enum Obstacle {
         "there are too many parent sets ({0:.1e}; the limit is {MAX_SETS:.1e}): set `max_parents`"
     )]
     ParentSets(f64),
+    /// Cells are missing.
+    #[error(
+        "the table has missing cells; sample it, or set `missing_cells = \"drop\"` under [data]"
+    )]
+    Gaps,
     /// A belief about the whole graph needs every graph to be listed.
     #[error(
         "the belief {belief:?} is about the whole graph, and graphs can be enumerated only on up to {limit} variables"
@@ -68,6 +73,9 @@ impl Exact {
     /// A generous estimate of the seconds that [`Self::new`] takes on one thread, or the reason
     /// that it would refuse.
     pub fn estimated_seconds(target: &Target) -> Result<f64, Obstacle> {
+        if target.gaps().is_some() {
+            return Err(Obstacle::Gaps);
+        }
         let prior = target.prior();
         let summing = match prior.global_beliefs().first() {
             None => Factored::work(prior)?,
@@ -154,6 +162,14 @@ impl Exact {
             Solution::Enumerated(enumeration) => Some(read(enumeration)),
             Solution::Factored(_) => Enumeration::work(&self.prior)
                 .map(|_| read(&Enumeration::new(&self.sets, &self.prior))),
+        }
+    }
+
+    /// The most probable graph, with its [`Target::log_weight`].
+    pub fn best(&mut self) -> Option<(Dag, f64)> {
+        match &mut self.solution {
+            Solution::Factored(factored) => factored.best(),
+            Solution::Enumerated(enumeration) => enumeration.best(),
         }
     }
 

@@ -46,7 +46,7 @@ impl Findings<'_> {
         let header = "from,to,finding,belief,prior,probability,without_beliefs,without_this_belief";
         csv.row(header.split(','))?;
         for flag in self.flags().iter().flatten() {
-            let (from, to) = self.pair(flag.edge);
+            let Some((from, to)) = self.pair(flag.edge) else { continue };
             let belief = flag.belief.map_or("", |belief| self.belief_name(belief));
             let [before, after] = self.before_and_after(flag.edge).map(number);
             let [without_any, without_this] = [flag.without_beliefs, flag.without_this_belief]

@@ -64,9 +64,11 @@ impl Record for StoredPosterior {
             method: by_name(&old.method)?,
             converged: old.converged,
             edges: old.edges.estimates,
+            unseen_mcse: 0.0,
             queries: by_name(&old.queries)?,
             draws: old.draws.iter().map(|chain| chain.iter().map(draw).collect()).collect(),
             log_total: old.log_total,
+            best: None,
             diagnostics: by_name(&old.diagnostics)?,
         })
     }
