@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -83,7 +84,9 @@ def test_repeated_calls_leak_nothing(chain):
             assert len(bninfer.infer(chain, threads=1).edges) == 12
         gc.collect()
         pages = int(Path("/proc/self/statm").read_text().split()[1])
-        return pages, len(gc.get_objects()), len(list(Path("/proc/self/task").iterdir()))
+        # pandas lets a few hundred dead references gather before it clears them.
+        objects = sum(not isinstance(one, weakref.ref) for one in gc.get_objects())
+        return pages, objects, len(list(Path("/proc/self/task").iterdir()))
 
     before, after = usage_after(20), usage_after(100)
     pages, objects, threads = (new - old for old, new in zip(before, after, strict=True))

@@ -7,7 +7,8 @@ import json
 import logging
 import os
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, cast
 
@@ -48,7 +49,8 @@ class Fit:
 
     def __init__(self, run: _native.Run, frames: _frames.Kind) -> None:
         self._run, self._frames = run, frames
-        self._refresh()
+        # What Rust has said since the run last changed.
+        self._known: dict[str, Any] = {}
 
     @property
     def converged(self) -> bool:
@@ -235,9 +237,8 @@ class Fit:
         limits = {"precision": precision, "max_time": max_time, "iterations": iterations}
         if warning := self._run.prepare_to_resume(_keywords.lines(limits)):
             warn([warning])
-        with _progress.bar(progress) as show:
+        with self._working(progress) as show:
             self._run.compute(show, bool(check), None, False)
-        self._refresh()
         return self._announce()
 
     def check(
@@ -260,9 +261,8 @@ class Fit:
         """
         shuffles = _keywords.count("shuffles", shuffles, 0, MOST_TABLES)
         resamples = _keywords.count("resamples", resamples, 0, MOST_TABLES)
-        with _progress.bar(progress) as show:
+        with self._working(progress) as show:
             is_settled = self._run.check(show, shuffles, resamples, max_time)
-        self._refresh()
         if not is_settled:
             warn(["The check is unfinished; raise `max_time` for a full one."], UnfinishedWarning)
         return self._announce()
@@ -306,9 +306,20 @@ class Fit:
             f'{"".join(lines)}<div style="overflow:auto">{figure}</div></div>'
         )
 
-    def _refresh(self) -> None:
-        self._status = self._run.status()
-        self._tables: dict[str, list[_native._Column]] = {}
+    @property
+    def _status(self) -> _native.Status:
+        if "status" not in self._known:
+            self._known["status"] = self._run.status()
+        return cast("_native.Status", self._known["status"])
+
+    @contextmanager
+    def _working(self, progress: bool | None) -> Iterator[Callable[[float, str], None]]:
+        """Shows a bar. However the work ends, what was known before it is out of date."""
+        try:
+            with _progress.bar(progress) as show:
+                yield show
+        finally:
+            self._known.clear()
 
     def _announce(self) -> Self:
         warn(self._status["warnings"], depth=2)
@@ -324,9 +335,9 @@ class Fit:
         return _effects.parse(self._run.effects(lines))
 
     def _table(self, name: str) -> Any:
-        if name not in self._tables:
-            self._tables[name] = self._run.table(name)
-        return _frames.frame(self._frames, self._tables[name], self.converged)
+        if name not in self._known:
+            self._known[name] = self._run.table(name)
+        return _frames.frame(self._frames, self._known[name], self.converged)
 
     def _graph(self, name: str) -> nx.DiGraph[str]:
         import networkx as nx
