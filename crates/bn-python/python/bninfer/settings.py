@@ -288,15 +288,15 @@ class Settings(TypedDict, total=False):
             later. Default: False.
         stamp: A mark for the page and every figure, such as "Simulated data".
         title: The page's heading. Default: the table's file name.
-        always_temper: For `gibbs`: temper from the start, without waiting for the chains to
-            disagree. Default: False.
+        always_temper: For `gibbs`: temper the likelihood, on a ladder that tunes itself. Default:
+            False.
         chains: The number of independent chains. Default: 4.
         iterations: The limit on each chain's iterations; by default there is none.
         max_time: The limit in seconds. Default: 600.0.
         method: How to compute the posterior. Default: 'auto'.
             "auto": `exact` where that is cheap or `gibbs` proves slower, and otherwise `gibbs`.
             "exact": Sums over all graphs.
-            "gibbs": Block Gibbs sampling with single-edge moves, tempered if the chains disagree.
+            "gibbs": Block Gibbs sampling with single-edge moves, and jumps between distant modes.
             "mc3": Single-edge Metropolis-Hastings.
         precision: The largest Monte Carlo standard error of any edge or query in a finished run.
             Default: 0.01.
@@ -304,8 +304,8 @@ class Settings(TypedDict, total=False):
         seed: Fixes every random choice. Default: 1.
         swap_probability: With `temperatures`: the chance of proposing a swap in each iteration.
             Default: 0.1.
-        temperatures: Fixed temperatures for parallel tempering, rising from 1. By default `gibbs`
-            tempers when it needs to, and `mc3` does not.
+        temperatures: Fixed temperatures for parallel tempering, rising from 1. By default there is
+            no tempering.
         alpha_mu: The pseudo-rows behind the prior mean of `bge` and `mixed`. Default: 1.0.
         alpha_w: The Wishart degrees of freedom of `bge` and `mixed`: by default the number of
             continuous columns plus 2.
