@@ -74,4 +74,4 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     small()
     for table in arguments.tables:
-        compare(arguments.program, table, arguments.repeats)
+        compare(arguments.program.absolute(), table, arguments.repeats)
