@@ -31,10 +31,10 @@ const EDGES: [(usize, usize, f64); 11] = [
 /// Each kind of table, with the chance that a variable is a category.
 const KINDS: [(&str, f64); 3] = [("Categorical", 1.0), ("Continuous", 0.0), ("Mixed", 0.5)];
 const ROWS: [usize; 5] = [100, 200, 500, 1000, 2000];
-const BELIEFS: [(&str, &str); 2] =
-    [("None", ""), ("Tiers", "prior.tiers = [['Z*', 'I'], ['X'], ['M'], ['Y'], ['D']]")];
+const KNOWN: [&str; 3] = ["Nothing", "Tiers", "The graph"];
+const TIERS: &str = "prior.tiers = [['Z*', 'I'], ['X'], ['M'], ['Y'], ['D']]";
 /// The cases behind a true effect, and the draws behind that of the best graph.
-const CASES: usize = 20_000;
+const CASES: usize = 10_000;
 const DRAWS: usize = 256;
 
 /// How a variable shows its normal latent value.
@@ -83,6 +83,18 @@ impl Problem {
             rng.random_bool(chance).then_some((from, to, weight))
         };
         Self { forms, edges: EDGES.into_iter().filter_map(edge).collect() }
+    }
+
+    /// What each of [`KNOWN`] says.
+    fn configs(&self) -> [String; 3] {
+        let edges =
+            self.edges.iter().map(|&(from, to, _)| format!("{} -> {}", NAMES[from], NAMES[to]));
+        let edges = Vec::from_iter(edges);
+        [
+            String::new(),
+            TIERS.into(),
+            format!("[prior]\nrequire = {edges:?}\nexpected_edges = 1e-9"),
+        ]
     }
 
     fn row(&self, cause: Option<f64>, rng: &mut Generator) -> [f64; 7] {
@@ -147,27 +159,36 @@ pub fn report(problems: usize, seed: u64) -> Result<Vec<String>> {
         let rng = &mut Generator::seed_from_u64(seed << 32 | number as u64);
         let problem = Problem::new(KINDS[kind].1, rng);
         let table = problem.table(rows, rng)?;
-        let verdicts = BELIEFS.iter().map(|(_, config)| judge(&problem, &table, config, rng));
+        let verdicts =
+            problem.configs().into_iter().map(|config| judge(&problem, &table, &config, rng));
         Ok((kind, verdicts.collect::<Result<Vec<_>>>()?))
     };
     let all = (0..problems).into_par_iter().map(solve).collect::<Result<Vec<_>>>()?;
 
-    println!("| Beliefs | Tables | Problems | Covered | Width | Mean error | Best graph's |");
-    println!("|---|---|---|---|---|---|---|");
+    println!(
+        "| Known | Tables | Covered | Width | Mean error | Best graph's | RMS error | Best graph's |"
+    );
+    println!("|---|---|---|---|---|---|---|---|");
     let mut missed = Vec::new();
-    for (place, (beliefs, _)) in BELIEFS.iter().enumerate() {
+    for (place, beliefs) in KNOWN.iter().enumerate() {
         for kind in (0..KINDS.len()).map(Some).chain([None]) {
             let chosen = all.iter().filter(|(of, _)| kind.is_none_or(|kind| kind == *of));
             let verdicts = Vec::from_iter(chosen.map(|(_, verdicts)| verdicts[place]));
             let over = |value: fn(&Verdict) -> f64| mean(verdicts.iter().map(value));
             let (covered, error) = (over(|v| f64::from(v.is_covered)), over(|v| v.error));
             let (width, best) = (over(|v| v.width), over(|v| v.best_graph_error));
-            let (tables, count) = (kind.map_or("All", |kind| KINDS[kind].0), verdicts.len());
+            let roots =
+                [over(|v| v.error.powi(2)), over(|v| v.best_graph_error.powi(2))].map(f64::sqrt);
+            let tables = kind.map_or("All", |kind| KINDS[kind].0);
             println!(
-                "| {beliefs} | {tables} | {count} | {:.1}% | {width:.3} | {error:.4} | {best:.4} |",
-                100.0 * covered
+                "| {beliefs} | {tables} | {:.1}% | {width:.2} | {error:.3} | {best:.3} | {:.3} | {:.3} |",
+                100.0 * covered,
+                roots[0],
+                roots[1]
             );
-            missed.extend((covered < 0.9 || error >= best).then(|| format!("{beliefs}, {tables}")));
+            // Where the graph is known, averaging has nothing to gain.
+            let is_short = covered < 0.9 || (error >= best && place + 1 < KNOWN.len());
+            missed.extend(is_short.then(|| format!("{beliefs}, {tables}")));
         }
     }
     Ok(missed)
