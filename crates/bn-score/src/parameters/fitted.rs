@@ -1,6 +1,6 @@
 //! The parameters of this crate's own scores.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bn_graph::{Node, ParentSet};
 use hashbrown::HashMap;
@@ -11,8 +11,9 @@ use super::gaussian::Gaussian;
 use super::linear::LinearPosterior;
 use super::mechanism::{Form, Mechanism};
 use super::{Parameters, Units, products};
+use crate::continuous::{Features, NormalWishart};
 use crate::recipe::Recipe;
-use crate::{ScoreError, ScoreKind, Table};
+use crate::{ScoreKind, Table};
 
 /// The memory of families is emptied when it holds this many.
 const MOST_FAMILIES: usize = 50_000;
@@ -28,21 +29,37 @@ type Families = HashMap<(Node, ParentSet), Arc<Family>>;
 pub(super) struct Fitted {
     kind: ScoreKind,
     ess: f64,
+    /// If the score has a Gaussian part.
+    prior: Option<NormalWishart>,
     table: Table,
     slices: Option<Table>,
     units: Arc<[Units]>,
-    gaussian: Option<Gaussian>,
+    gaussian: OnceLock<Gaussian>,
     families: Mutex<Families>,
 }
 
 impl Fitted {
     /// `table` is on the scale of the score, and has no gaps.
-    pub fn new(recipe: &Recipe, table: Table, units: Arc<[Units]>) -> Result<Self, ScoreError> {
-        let slices = table.two_slices();
-        let rows = slices.as_ref().unwrap_or(&table);
-        let gaussian = recipe.features.as_ref().map(|_| Gaussian::new(rows, recipe.prior));
-        let (kind, ess, gaussian) = (recipe.kind, recipe.ess, gaussian.transpose()?);
-        Ok(Self { kind, ess, table, slices, units, gaussian, families: Mutex::default() })
+    pub fn new(recipe: &Recipe, table: Table, units: Arc<[Units]>) -> Self {
+        let (slices, prior) = (table.two_slices(), recipe.features.as_ref().map(|_| recipe.prior));
+        let (gaussian, families) = Default::default();
+        Self { kind: recipe.kind, ess: recipe.ess, prior, table, slices, units, gaussian, families }
+    }
+
+    /// One row for each observation.
+    fn rows(&self) -> &Table {
+        self.slices.as_ref().unwrap_or(&self.table)
+    }
+
+    /// The score's guard against ties is left out: it is there to doubt links, and would shrink
+    /// the size of those that are real.
+    fn gaussian(&self) -> Option<&Gaussian> {
+        let prior = self.prior?;
+        Some(self.gaussian.get_or_init(|| {
+            let features =
+                Features::new(self.rows(), &prior).expect("the recipe took these values");
+            Gaussian::new(self.rows(), features, prior)
+        }))
     }
 
     fn family(&self, node: Node, parents: &ParentSet) -> Arc<Family> {
@@ -60,19 +77,19 @@ impl Fitted {
     }
 
     fn fit(&self, node: Node, parents: &[Node]) -> Family {
-        let table = self.slices.as_ref().unwrap_or(&self.table);
+        let table = self.rows();
         let child = node + table.columns().len() - self.units.len();
         let (columns, last) = ([parents, &[child]].concat(), parents.len());
         let is_measured = |&input: &usize| table.columns()[columns[input]].numbers().is_some();
         if is_measured(&last) {
-            return Family::Measurement(match &self.gaussian {
+            return Family::Measurement(match self.gaussian() {
                 Some(gaussian) => gaussian.regress(child, &columns, &Vec::from_iter(0..last), last),
                 None => products::regress(table, child, parents),
             });
         }
         let (measured, mut given): (Vec<_>, Vec<_>) = (0..=last).partition(is_measured);
         let mut regressions = Vec::new();
-        if let Some(gaussian) = &self.gaussian {
+        if let Some(gaussian) = self.gaussian() {
             for input in measured {
                 regressions.push((input, gaussian.regress(child, &columns, &given, input)));
                 given.push(input);

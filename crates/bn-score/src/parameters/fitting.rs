@@ -39,9 +39,12 @@ impl ScoreSettings {
         let source = if table.has_gaps() {
             Source::Gaps { incomplete: Box::new(self.incomplete(table)?), cells: None }
         } else {
-            // Only the score knows whether the columns suit it.
-            recipe.score(&encoded)?;
-            let fitted = Fitted::new(&recipe, encoded.into_owned(), Arc::clone(&units))?;
+            if recipe.features.is_none() {
+                // The score tells whether the columns suit it, and needs no rows for that.
+                let columns = encoded.columns().iter().map(|column| column.select(&[]));
+                recipe.score(&Table::new(columns.collect()).expect("the columns are a table's"))?;
+            }
+            let fitted = Fitted::new(&recipe, encoded.into_owned(), Arc::clone(&units));
             Source::Complete(Arc::new(fitted))
         };
         Ok(Some(Fitting { units, source }))
@@ -76,7 +79,6 @@ impl Fitting {
         let sweeps = if cells.is_some() { SWEEPS } else { FIRST_SWEEPS };
         let cells = cells.get_or_insert_with(|| incomplete.first_filling(rng));
         (0..sweeps).for_each(|_| incomplete.refill(cells, graph, rng));
-        let fitted = Fitted::new(&incomplete.recipe, incomplete.filled(cells), self.units.clone());
-        Arc::new(fitted.expect("every filling suits the score if one does"))
+        Arc::new(Fitted::new(&incomplete.recipe, incomplete.filled(cells), self.units.clone()))
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bn_graph::Node;
 
 use super::linear::{Evidence, Factor, LinearPosterior, Term};
+use crate::Table;
 use crate::continuous::{Features, Map, NormalWishart, Scale, scales};
-use crate::{ScoreError, Table};
 
 pub(super) struct Gaussian {
     features: Features,
@@ -15,14 +15,11 @@ pub(super) struct Gaussian {
 }
 
 impl Gaussian {
-    /// The score's guard against ties is left out: it is there to doubt links, and would shrink
-    /// the size of those that are real.
-    pub fn new(table: &Table, prior: NormalWishart) -> Result<Self, ScoreError> {
-        let features = Features::new(table, &prior)?;
-        Ok(Self { scales: scales(table, &features, &prior), features, prior })
+    pub fn new(table: &Table, features: Features, prior: NormalWishart) -> Self {
+        Self { scales: scales(table, &features, &prior), features, prior }
     }
 
-    /// The measurement `columns[response]` on those at `regressors`, in the rows that count for
+    /// `columns[response]`, which is one feature, on those at `regressors`, in the rows that count for
     /// the column `owner`. The inputs are numbered as `columns` are.
     pub fn regress(
         &self,
@@ -44,8 +41,9 @@ impl Gaussian {
                 });
             }
         }
-        let Some(Term::Product(response)) = terms.pop() else {
-            unreachable!("the response is a measurement")
+        let response = match terms.pop() {
+            Some(Term::Product(factors)) => factors[0],
+            _ => Factor { input: response, centre: 0.0, scale: 1.0 },
         };
         let scale = &self.scales[owner];
         let rows = scale.rows as f64 + self.prior.alpha_mu;
@@ -59,6 +57,6 @@ impl Gaussian {
             rows,
             freedom: -2.0 * self.prior.power(scale.rows, features.len()),
         };
-        LinearPosterior::new(terms, response[0], evidence)
+        LinearPosterior::new(terms, response, evidence)
     }
 }
