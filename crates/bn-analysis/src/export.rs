@@ -15,6 +15,17 @@ use crate::{Error, Run};
 /// The most probabilities in a BIF file, which then takes some 100 MB.
 const MOST_PROBABILITIES: f64 = 5e6;
 
+/// Marks that often tell levels apart, and words that pgmpy takes for the start of a block even
+/// inside a name.
+const BIF_SPELLINGS: [(&str, &str); 6] = [
+    ("<", "lt"),
+    (">", "gt"),
+    ("=", "eq"),
+    ("+", "plus"),
+    ("variable", "Variable"),
+    ("probability", "Probability"),
+];
+
 /// A format of another program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -143,21 +154,19 @@ impl Speller {
     }
 
     fn suitable(&self, name: &str) -> String {
-        let is_barred = |mark: char| match self.format {
-            // Readers differ on quotes and on other marks, and all take these.
-            ExportFormat::Bif => !(mark.is_ascii_alphanumeric() || "_-".contains(mark)),
-            ExportFormat::Bnlearn => mark.is_control() || "[]|:".contains(mark),
-            ExportFormat::Dagitty => mark.is_control() || mark == '\\',
-        };
-        let word = name.replace(is_barred, "_");
         match self.format {
-            // pgmpy takes these for the start of a block, even inside a name.
             ExportFormat::Bif => {
-                word.replace("variable", "Variable").replace("probability", "Probability")
+                let respell = |word: String, (text, spelling)| word.replace(text, spelling);
+                let word = BIF_SPELLINGS.into_iter().fold(name.to_owned(), respell);
+                // Readers differ on quotes and on other marks, and all take these.
+                word.replace(|c: char| !(c.is_ascii_alphanumeric() || "_-".contains(c)), "_")
+            }
+            ExportFormat::Bnlearn => {
+                name.replace(|c: char| c.is_control() || "[]|:".contains(c), "_")
             }
             // dagitty keeps the options of the whole graph under this name.
-            ExportFormat::Dagitty if word == "graph" => word + "_",
-            _ => word,
+            ExportFormat::Dagitty if name == "graph" => "graph_".into(),
+            ExportFormat::Dagitty => name.replace(|c: char| c.is_control() || c == '\\', "_"),
         }
     }
 }
