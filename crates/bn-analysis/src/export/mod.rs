@@ -1,30 +1,19 @@
 //! The best graph in the formats of other programs.
 
-use std::collections::BTreeSet;
+mod bif;
+mod spelling;
+
 use std::str::FromStr;
 
 use bn_data::{GraphFile, list};
 use bn_graph::{Dag, Edge, Node, Timing};
-use bn_score::parameters::Parameters;
+use bif::{Bif, MOST_PROBABILITIES};
+use spelling::Speller;
 use bn_score::{Column, Values};
 use serde::de::{IntoDeserializer, value};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Run};
-
-/// The most probabilities in a BIF file, which then takes some 100 MB.
-const MOST_PROBABILITIES: f64 = 5e6;
-
-/// Marks that often tell levels apart, and words that pgmpy takes for the start of a block even
-/// inside a name.
-const BIF_SPELLINGS: [(&str, &str); 6] = [
-    ("<", "lt"),
-    (">", "gt"),
-    ("=", "eq"),
-    ("+", "plus"),
-    ("variable", "Variable"),
-    ("probability", "Probability"),
-];
 
 /// A format of another program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -130,47 +119,6 @@ fn unrolled(graph: &Dag) -> Dag {
     Dag::from_edges(offset + graph.nodes(), Timing::Static, edges).expect("time runs one way")
 }
 
-/// Replaces the marks that a format cannot hold.
-struct Speller {
-    format: ExportFormat,
-    changes: Vec<String>,
-}
-
-impl Speller {
-    /// Names that differ still do, and those that suit the format stay as they are.
-    fn spell(&mut self, names: &[String]) -> Vec<String> {
-        let mut taken = BTreeSet::from_iter(names.iter().cloned());
-        let spell = |name: &String| {
-            let mut word = self.suitable(name);
-            if word != *name {
-                while !taken.insert(word.clone()) {
-                    word.push('_');
-                }
-                self.changes.push(format!("{name} as {word}"));
-            }
-            word
-        };
-        names.iter().map(spell).collect()
-    }
-
-    fn suitable(&self, name: &str) -> String {
-        match self.format {
-            ExportFormat::Bif => {
-                let respell = |word: String, (text, spelling)| word.replace(text, spelling);
-                let word = BIF_SPELLINGS.into_iter().fold(name.to_owned(), respell);
-                // Readers differ on quotes and on other marks, and all take these.
-                word.replace(|c: char| !(c.is_ascii_alphanumeric() || "_-".contains(c)), "_")
-            }
-            ExportFormat::Bnlearn => {
-                name.replace(|c: char| c.is_control() || "[]|:".contains(c), "_")
-            }
-            // dagitty keeps the options of the whole graph under this name.
-            ExportFormat::Dagitty if name == "graph" => "graph_".into(),
-            ExportFormat::Dagitty => name.replace(|c: char| c.is_control() || c == '\\', "_"),
-        }
-    }
-}
-
 fn parent_names<'a>(graph: &Dag, node: Node, names: &'a [String]) -> Vec<&'a str> {
     graph.parents(node).iter().map(|&parent| names[parent].as_str()).collect()
 }
@@ -190,70 +138,3 @@ fn dagitty(graph: &Dag, names: &[String]) -> String {
     format!("dag {{\n{}\n}}\n", Vec::from_iter(quoted.iter().cloned().chain(edges)).join("\n"))
 }
 
-struct Bif<'a> {
-    /// Static. If it is unrolled, it has twice as many nodes as there are `levels`.
-    graph: &'a Dag,
-    names: &'a [String],
-    levels: &'a [Vec<String>],
-    parameters: &'a dyn Parameters,
-}
-
-impl Bif<'_> {
-    fn text(&self) -> Result<String, ExportProblem> {
-        let size = |node: Node| -> f64 {
-            let family = self.graph.parents(node).iter().chain([&node]);
-            family.map(|&member| self.levels_of(member).len() as f64).product()
-        };
-        if (0..self.names.len()).map(size).sum::<f64>() > MOST_PROBABILITIES {
-            return Err(ExportProblem::TooLarge);
-        }
-        let declaration = |node: Node| {
-            let (name, levels) = (&self.names[node], self.levels_of(node));
-            let (count, levels) = (levels.len(), levels.join(", "));
-            format!("variable {name} {{\n  type discrete [ {count} ] {{ {levels} }};\n}}\n")
-        };
-        let nodes = 0..self.names.len();
-        let blocks = nodes.clone().map(declaration).chain(nodes.map(|node| self.table(node)));
-        Ok(blocks.fold("network bn {\n}\n".into(), |text, block| text + &block))
-    }
-
-    fn levels_of(&self, node: Node) -> &[String] {
-        &self.levels[node % self.levels.len()]
-    }
-
-    /// Before a step, a variable has the distribution that it has after one, whatever its parents.
-    fn table(&self, node: Node) -> String {
-        let (variable, parents) = (node % self.levels.len(), self.graph.parents(node));
-        let (mechanism, units) =
-            (self.parameters.predictive(variable, parents), self.parameters.units(variable));
-        let parent_units = Vec::from_iter(parents.iter().map(|&at| self.parameters.units(at)));
-        let row = |codes: &[usize]| {
-            // A level that no row takes may have no place in the model. Nothing then leads to it.
-            let working = codes
-                .iter()
-                .zip(&parent_units)
-                .map(|(&code, units)| units.working(code as f64).unwrap_or(0.0));
-            let chances = mechanism.chances(&units, &Vec::from_iter(working));
-            Vec::from_iter(chances.iter().map(|chance| format!("{chance:?}"))).join(", ")
-        };
-        if parents.is_empty() {
-            return format!("probability ( {} ) {{\n  table {};\n}}\n", self.names[node], row(&[]));
-        }
-        let given = parent_names(self.graph, node, self.names).join(", ");
-        let mut text = format!("probability ( {} | {given} ) {{\n", self.names[node]);
-        let mut configurations = vec![Vec::new()];
-        for &parent in parents.iter() {
-            let longer = |start: &Vec<usize>| {
-                Vec::from_iter(
-                    (0..self.levels[parent].len()).map(|code| [start, &[code][..]].concat()),
-                )
-            };
-            configurations = configurations.iter().flat_map(longer).collect();
-        }
-        for codes in configurations {
-            let levels = parents.iter().zip(&codes).map(|(&at, &code)| &*self.levels[at][code]);
-            text += &format!("  ({}) {};\n", Vec::from_iter(levels).join(", "), row(&codes));
-        }
-        text + "}\n"
-    }
-}

@@ -1,167 +1,30 @@
-//! Filling the gaps of new rows, and the likelihood of their other cells.
+//! The predictions of one graph.
 //!
-//! Under one graph, gaps that share no family are independent. Each group of the others is drawn in
-//! order by a particle filter, which weighs its particles by the cells that are present.
+//! Gaps that share no family are independent. Each group of the others is drawn in order by a
+//! particle filter, which weighs its particles by the cells that are present.
 
 use std::borrow::Cow;
 
 use bn_graph::{Dag, Node};
 use rand::{Rng, RngExt};
 
-use super::noise::Noise;
-use super::{Mechanism, Parameters, Units, normalise_logs};
-use crate::{Table, Values};
+use super::{Fill, Guess, NewColumn, Predictor, Tally};
+use crate::Table;
+use crate::parameters::noise::Noise;
+use crate::parameters::{Mechanism, Parameters, normalise_logs};
 
 const PARTICLES: usize = 128;
 
-/// A cell of a new table to which the model gives no chance at all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the fields are the cell's place")]
-pub struct Unpredictable {
-    pub row: usize,
-    pub node: Node,
-}
-
-/// What is expected of a missing cell.
-#[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs, reason = "the fields are the cell's place and content")]
-pub struct Fill {
-    pub row: usize,
-    pub node: Node,
-    pub guess: Guess,
-}
-
-/// The distribution of a missing cell.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Guess {
-    /// The probability of each level.
-    Levels(Vec<f64>),
-    /// A measurement.
-    Number {
-        /// Its mean.
-        mean: f64,
-        /// Its standard deviation.
-        deviation: f64,
-    },
-}
-
-impl Guess {
-    /// Becomes the mixture in which `other` has this `share`.
-    fn mix(&mut self, other: &Self, share: f64) {
-        match (self, other) {
-            (Self::Levels(ours), Self::Levels(theirs)) => {
-                ours.iter_mut().zip(theirs).for_each(|(a, b)| *a += share * (b - *a));
-            }
-            (Self::Number { mean, deviation }, Self::Number { mean: other, deviation: spread }) => {
-                let within = (1.0 - share) * deviation.powi(2) + share * spread.powi(2);
-                *deviation = (within + share * (1.0 - share) * (other - *mean).powi(2)).sqrt();
-                *mean += share * (other - *mean);
-            }
-            _ => unreachable!("a cell has one kind"),
-        }
-    }
-}
-
-/// The predictions of some graphs, averaged.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Tally {
-    /// For each row, the log-likelihood of its scored cells in the user's units. In a time course it
-    /// is given the rows before.
-    pub log_likelihoods: Vec<f64>,
-    /// The missing cells, column by column.
-    pub fills: Vec<Fill>,
-    graphs: usize,
-}
-
-impl Tally {
-    /// Takes in the predictions of other graphs.
-    pub fn add(&mut self, other: &Self) {
-        self.graphs += other.graphs;
-        let share = other.graphs as f64 / self.graphs as f64;
-        for (ours, theirs) in self.log_likelihoods.iter_mut().zip(&other.log_likelihoods) {
-            *ours = normalise_logs(&mut [*ours + (1.0 - share).ln(), theirs + share.ln()]);
-        }
-        self.fills.iter_mut().zip(&other.fills).for_each(|(a, b)| a.guess.mix(&b.guess, share));
-    }
-}
-
-/// New rows, ready to be predicted under many graphs.
-pub struct Predictor {
-    columns: Vec<NewColumn>,
-    /// For each row, the row of its parents: itself, an earlier one, or none at the first time.
-    sources: Vec<Option<usize>>,
-    /// The row and the variable of each missing cell.
-    gaps: Vec<(usize, Node)>,
-    /// For each row, what takes its likelihood from the working scales to the user's.
-    log_slopes: Vec<f64>,
-}
-
-struct NewColumn {
-    units: Units,
-    is_category: bool,
-    is_logged: bool,
-    /// Zero in a gap.
-    working: Vec<f64>,
-    /// For each row, the number of its gap.
-    gaps: Vec<Option<usize>>,
-    /// For each row, whether the variable follows from its parents there.
-    is_modelled: Vec<bool>,
-}
-
-impl Predictor {
-    /// `table` has the model's columns, and its transitions lead to later rows. Those of `logged` hold
-    /// the logarithms of the user's values, in which the results are given.
-    pub fn new(table: &Table, units: &[Units], logged: &[Node]) -> Result<Self, Unpredictable> {
-        let mut sources = Vec::from_iter((0..table.rows()).map(Some));
-        if let Some(steps) = table.transitions() {
-            sources.fill(None);
-            for step in steps.iter().filter(|step| step.before < step.after) {
-                sources[step.after] = Some(step.before);
-            }
-        }
-        let (mut columns, mut all_gaps) = (Vec::new(), Vec::new());
-        let mut log_slopes = vec![0.0; table.rows()];
-        for (node, (column, units)) in table.columns().iter().zip(units).enumerate() {
-            let (mut working, mut is_modelled) = (column.values.as_numbers(), column.observed());
-            let (mut gaps, is_logged) = (vec![None; table.rows()], logged.contains(&node));
-            for (row, value) in working.iter_mut().enumerate() {
-                is_modelled[row] &= sources[row].is_some();
-                if value.is_nan() {
-                    (gaps[row], *value) = (Some(all_gaps.len()), 0.0);
-                    all_gaps.push((row, node));
-                    continue;
-                }
-                if is_modelled[row] && !units.is_discrete() {
-                    log_slopes[row] +=
-                        units.log_slope(*value) - if is_logged { *value } else { 0.0 };
-                }
-                *value = units.working(*value).ok_or(Unpredictable { row, node })?;
-            }
-            let (units, is_category) =
-                (units.clone(), matches!(column.values, Values::Categorical { .. }));
-            columns.push(NewColumn { units, is_category, is_logged, working, gaps, is_modelled });
-        }
-        Ok(Self { columns, sources, gaps: all_gaps, log_slopes })
-    }
-
-    /// The cells that count towards the likelihood: those present, unless they were forced or start
-    /// a time course.
-    pub fn scored_cells(&self) -> usize {
-        let cells = self.columns.iter().flat_map(|c| c.gaps.iter().zip(&c.is_modelled));
-        cells.filter(|(gap, is_modelled)| gap.is_none() && **is_modelled).count()
-    }
-
-    /// The predictions of one graph.
-    pub fn given(&self, parameters: &dyn Parameters, graph: &Dag, rng: &mut impl Rng) -> Tally {
+pub(super) fn predict(predictor: &Predictor, parameters: &dyn Parameters, graph: &Dag, rng: &mut impl Rng) -> Tally {
         let nodes = 0..graph.nodes();
         let mechanisms = nodes.map(|node| parameters.predictive(node, graph.parents(node)));
         let mut filter = Filter {
-            predictor: self,
+            predictor,
             table: parameters.table(),
             graph,
             mechanisms: mechanisms.collect(),
-            particles: vec![Vec::new(); self.gaps.len()],
-            log_likelihoods: self.log_slopes.clone(),
+            particles: vec![Vec::new(); predictor.gaps.len()],
+            log_likelihoods: predictor.log_slopes.clone(),
             fills: Vec::new(),
         };
         let open = filter.score_whole_families();
@@ -170,7 +33,6 @@ impl Predictor {
         }
         filter.fills.sort_unstable_by_key(|fill| (fill.node, fill.row));
         Tally { log_likelihoods: filter.log_likelihoods, fills: filter.fills, graphs: 1 }
-    }
 }
 
 /// A cell whose family has a gap.
