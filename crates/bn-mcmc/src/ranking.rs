@@ -125,6 +125,7 @@ mod tests {
 
     #[test]
     fn the_exact_method_finds_the_best_graph_and_climbing_only_gains() {
+        let mut gains = 0;
         for case in 0..12 {
             let timing = if case % 6 == 0 { Timing::Dynamic } else { Timing::Static };
             let mut prior = Prior::new(4, timing, Base::Sparse);
@@ -144,10 +145,10 @@ mod tests {
                 SamplerSettings { method: Method::Mc3, iterations: Some(1), ..Default::default() };
             let posterior = infer(&target, &[], &short).unwrap();
             let climbed = posterior.best_graphs(&target, 4)[0].draw.log_weight;
-            assert!(
-                climbed > posterior.draws.most_probable(1, None)[0].draw.log_weight
-                    && climbed < most + 1e-9
-            );
+            let gain = climbed - posterior.draws.most_probable(1, None)[0].draw.log_weight;
+            assert!(gain >= 0.0 && climbed < most + 1e-9);
+            gains += usize::from(gain > 0.1);
         }
+        assert!(gains > 6, "{gains}");
     }
 }

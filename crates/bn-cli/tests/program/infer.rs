@@ -182,6 +182,7 @@ fn a_closed_pipe_loses_nothing() {
 #[test]
 fn a_variable_that_is_adjusted_for_is_no_part_of_the_findings() {
     let bench = Bench::new();
+    bench.write("t.csv", chain("A,B,C,D", 4, 400));
     bench.write("c.toml", "prior.adjust_for = ['B']");
     let said = bench.run("infer t.csv --config c.toml --out o", 0) + &bench.run("check o", 0);
     assert!(!said.contains("B ->"));
