@@ -108,20 +108,16 @@ impl<'a> Reader<'a> {
     }
 
     fn read_rows(&mut self, records: Records, header: &Header) -> Result<(), TableProblem> {
-        let (start, mut wanted) = (self.sheet.rows(), Vec::new());
+        let (start, mut cells) = (self.sheet.rows(), Vec::new());
         for (cell, name) in header.names.iter().enumerate() {
             let column = self.column(name, Position::Column(cell as u64 + 1), start)?;
-            wanted.extend(column.map(|column| (cell, column)));
+            // A column that this file lacks takes a cell past the end, which is empty.
+            cells.resize(self.sheet.columns.len(), usize::MAX);
+            column.into_iter().for_each(|column| cells[column] = cell);
         }
         self.each_line(records, header, |reader, record| {
             reader.sheet.places.push(record.line);
-            for &(cell, column) in &wanted {
-                let cell = record.cells.get(cell).unwrap_or_default();
-                if !reader.sheet.columns[column].cells.push(cell) {
-                    return Err(ReadProblem::NotText(record.line).into());
-                }
-            }
-            Ok(())
+            Ok(push_row(&mut reader.sheet.columns, &cells, record)?)
         })
     }
 
@@ -226,6 +222,21 @@ impl<'a> Reader<'a> {
         }
         prepare(sheet, settings, description, None)
     }
+}
+
+/// Gives each column its cell of a record. Most of the time to read a table is spent here.
+#[inline(never)]
+fn push_row(
+    columns: &mut [SheetColumn],
+    cells: &[usize],
+    record: &Record,
+) -> Result<(), ReadProblem> {
+    for (column, &cell) in columns.iter_mut().zip(cells) {
+        if !column.cells.push(record.cells.get(cell).unwrap_or_default()) {
+            return Err(ReadProblem::NotText(record.line));
+        }
+    }
+    Ok(())
 }
 
 /// The files' names, with as many of their folders as tell them apart.
