@@ -23,10 +23,22 @@ pub enum Error {
     /// The problem is beyond the exact method.
     #[error("the exact method cannot take this problem: {0}")]
     NotExact(#[from] crate::exact::Obstacle),
+    /// Each temperature would need a filling of its own.
+    #[error(
+        "tempering needs a complete table; do without it, or set `missing_cells = \"drop\"` under [data]"
+    )]
+    TemperedGaps,
     /// The caller asked to stop before there was a result.
     #[error("stopped before the result was ready")]
     Stopped,
     /// A checkpoint or a posterior belongs to another problem.
     #[error("the stored results belong to another model")]
     OtherModel,
+}
+
+impl Error {
+    /// Fails with [`Self::Stopped`] if `stop` says so.
+    pub(crate) fn unless_stopped(stop: crate::Stop<'_>) -> Result<(), Self> {
+        if stop() { Err(Self::Stopped) } else { Ok(()) }
+    }
 }

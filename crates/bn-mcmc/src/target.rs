@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use bn_graph::{Dag, Timing};
 use bn_prior::Prior;
-use bn_score::{ExtensionCache, LocalScore, NoData, ScoreCache};
+use bn_score::{ExtensionCache, Incomplete, LocalScore, NoData, ScoreCache};
+use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{Error, Generator};
 
 /// What one chain may spend on remembering scores.
 pub(crate) const CHAIN_CACHE_BYTES: usize = 64 << 20;
@@ -21,6 +22,8 @@ pub struct Target {
     pub(crate) extensions: Arc<ExtensionCache>,
     /// Whether scoring all extensions of a set is much cheaper than scoring each.
     pub(crate) extends_in_one_pass: bool,
+    /// If cells are missing. The score is then that of one filling.
+    gaps: Option<Arc<Incomplete>>,
 }
 
 impl Target {
@@ -35,10 +38,36 @@ impl Target {
                 return Err(Error::Infeasible(node));
             }
         }
+        Ok(Self::unchecked(score, Arc::new(prior), None))
+    }
+
+    /// The posterior given the cells of a table that are present. The samplers fill the others.
+    pub fn with_gaps(gaps: Arc<Incomplete>, prior: Prior) -> Result<Self, Error> {
+        let score = gaps.score(&gaps.first_filling(&mut Generator::seed_from_u64(0)));
+        Ok(Self { gaps: Some(gaps), ..Self::new(score, prior)? })
+    }
+
+    fn unchecked(
+        score: Arc<dyn LocalScore>,
+        prior: Arc<Prior>,
+        gaps: Option<Arc<Incomplete>>,
+    ) -> Self {
         let extensions = Arc::new(ExtensionCache::new(Arc::clone(&score), EXTENSION_CACHE_BYTES));
         let cost = score.cost();
         let extends_in_one_pass = 2.0 * cost.extensions < cost.single * prior.nodes() as f64;
-        Ok(Self { score, prior: Arc::new(prior), extensions, extends_in_one_pass })
+        Self { score, prior, extensions, extends_in_one_pass, gaps }
+    }
+
+    /// The posterior if the missing cells were `cells`.
+    pub(crate) fn filled(&self, cells: &[f64]) -> Self {
+        let Some(gaps) = &self.gaps else { return self.clone() };
+        Self::unchecked(gaps.score(cells), Arc::clone(&self.prior), self.gaps.clone())
+    }
+
+    /// The table, if cells of it are missing. [`Self::score`] and [`Self::log_weight`] are then
+    /// those of one arbitrary filling.
+    pub fn gaps(&self) -> Option<&Incomplete> {
+        self.gaps.as_deref()
     }
 
     /// What the prior alone implies: the posterior when there are no data.
@@ -48,8 +77,8 @@ impl Target {
 
     /// The same data under another prior. Scores computed so far are shared.
     pub fn with_prior(&self, prior: Prior) -> Result<Self, Error> {
-        let extensions = Arc::clone(&self.extensions);
-        Ok(Self { extensions, ..Self::new(Arc::clone(&self.score), prior)? })
+        let (extensions, gaps) = (Arc::clone(&self.extensions), self.gaps.clone());
+        Ok(Self { extensions, gaps, ..Self::new(Arc::clone(&self.score), prior)? })
     }
 
     /// The likelihood.

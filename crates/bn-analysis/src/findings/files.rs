@@ -137,14 +137,15 @@ impl Findings<'_> {
         let mut text = b"chain,draw,from,to\n".to_vec();
         for (chain, number, draw) in self.numbered_draws(stride) {
             let start = format!("{chain},{number},");
-            for edge in draw.graph.edges() {
+            let length = text.len();
+            for edge in draw.graph.edges().filter(|&edge| self.model.is_finding(edge)) {
                 text.extend_from_slice(start.as_bytes());
                 text.extend_from_slice(&names[edge.from]);
                 text.extend_from_slice(&names[edge.to]);
                 text.pop();
                 text.push(b'\n');
             }
-            if draw.graph.edges().len() == 0 {
+            if text.len() == length {
                 writeln!(text, "{start},")?;
             }
         }

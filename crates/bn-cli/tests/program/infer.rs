@@ -178,3 +178,17 @@ fn a_closed_pipe_loses_nothing() {
     assert!(bench.command("infer t.csv --out o").stdout(writer).status().unwrap().success());
     assert_eq!(bench.summary("o")["converged"], true);
 }
+
+#[test]
+fn a_variable_that_is_adjusted_for_is_no_part_of_the_findings() {
+    let bench = Bench::new();
+    bench.write("c.toml", "prior.adjust_for = ['B']");
+    let said = bench.run("infer t.csv --config c.toml --out o", 0) + &bench.run("check o", 0);
+    assert!(!said.contains("B ->"));
+    let edges = bench.edges("o");
+    assert!(
+        edges.len() == 6 && edges["A>C"] + edges["C>A"] < 0.5 && edges["C>D"] + edges["D>C"] > 0.9
+    );
+    assert_eq!(bench.summary("o")["adjusted_for"], serde_json::json!(["B"]));
+    assert!(bench.rows("o/graphs.csv").iter().all(|row| row["from"] != "B"));
+}

@@ -31,6 +31,12 @@ pub struct RankedGraph {
     pub probability: Option<f64>,
 }
 
+impl RankedGraph {
+    pub(crate) fn new(draw: Draw, log_total: Option<f64>) -> Self {
+        Self { probability: log_total.map(|total| (draw.log_weight - total).exp().min(1.0)), draw }
+    }
+}
+
 impl Draws {
     /// Thins each chain evenly to the length of the shortest.
     pub fn new(mut chains: Vec<Vec<Draw>>) -> Self {
@@ -100,16 +106,13 @@ impl Draws {
         draws.sort_unstable_by(|a, b| {
             b.log_weight.total_cmp(&a.log_weight).then_with(|| a.graph.cmp(&b.graph))
         });
-        let rank = |draw: &Draw| RankedGraph {
-            draw: draw.clone(),
-            probability: log_total.map(|total| (draw.log_weight - total).exp().min(1.0)),
-        };
+        let rank = |draw: &Draw| RankedGraph::new(draw.clone(), log_total);
         draws.into_iter().take(count).map(rank).collect()
     }
 
     /// Capture and recapture: the graphs in one half of the draws have a known total weight, and
     /// the other half tells what share of the posterior they hold.
-    fn estimate_log_total(&self) -> Option<f64> {
+    pub(crate) fn estimate_log_total(&self) -> Option<f64> {
         const LEAST_RECAPTURES: usize = 20;
         let draws = Vec::from_iter(self.iter());
         let (first, second) = draws.split_at(draws.len() / 2);
