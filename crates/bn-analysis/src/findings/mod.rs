@@ -4,6 +4,7 @@ mod beliefs;
 mod consequences;
 mod context;
 mod files;
+mod in_memory;
 mod page;
 mod reliability;
 mod summary;
