@@ -77,13 +77,10 @@ impl Findings<'_> {
     }
 
     pub(super) fn reliability(&self) -> Reliability {
-        let by_column = |Fragile { edge, direction_only, probability, stable }| FragileEdge {
-            edge: self.pair(edge),
-            direction_only,
-            probability,
-            stable,
+        let by_column = |Fragile { edge, direction_only, probability, stable }| {
+            Some(FragileEdge { edge: self.pair(edge)?, direction_only, probability, stable })
         };
-        let fragile = self.fragile().map(|found| found.into_iter().map(by_column).collect());
+        let fragile = self.fragile().map(|found| found.into_iter().filter_map(by_column).collect());
         Reliability { shuffled: self.noise(), fragile }
     }
 
@@ -94,6 +91,11 @@ impl Findings<'_> {
 
     pub(super) fn warnings_for(&self, context: Context<'_>) -> Vec<String> {
         let mut warnings = Vec::from_iter(context.former_score_warning().map(String::from));
+        warnings.extend(self.model.pruned_sets().map(|sets| format!(
+            "These probabilities hold only among the {sets} parent sets that the file lists. GOBNILP \
+             prunes by default, which suits the best graph but biases probabilities: score with \
+             pruning off."
+        )));
         warnings.extend(self.noise_warning());
         let fragile = self.fragile().unwrap_or_default();
         let label = "Sure findings that do not hold up on resampled tables";
@@ -114,8 +116,9 @@ impl Findings<'_> {
 
     fn noise_warning(&self) -> Option<String> {
         let (target, noise) = (&self.model.target, self.noise()?.links);
-        let required = target.prior().required().edge_count() as f64;
-        let found = EdgeCount::of(&self.posterior.edges, target.timing()).links;
+        let required =
+            target.prior().required().edges().filter(|&e| self.model.is_finding(e)).count() as f64;
+        let found = EdgeCount::of(&self.posterior.edges, self.model).links;
         if noise - required <= (NOISE_SHARE * (found as f64 - required)).max(0.5) {
             return None;
         }

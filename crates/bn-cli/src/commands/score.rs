@@ -51,6 +51,9 @@ impl Args {
             }
             _ => Model::load(self.model.config()?)?,
         };
+        if model.target.gaps().is_some() {
+            return Err(Error::Usage(bn_score::ScoreError::Gaps.to_string()));
+        }
         warn(model.input_lines().join("\n"));
         if model.config.beliefs.iter().any(|belief| belief.strength == Strength::Auto) {
             warn("note: \"auto\" counts as strength 1 here; a run's config.toml has its value");

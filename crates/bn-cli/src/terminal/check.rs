@@ -78,7 +78,7 @@ fn sweeps(findings: &Findings<'_>) -> Vec<String> {
 
 fn noise(findings: &Findings<'_>) -> Vec<String> {
     let Some(Shuffled { expected_edges, links, .. }) = findings.noise() else { return Vec::new() };
-    let found = EdgeCount::of(&findings.posterior.edges, findings.context.model.target.timing());
+    let found = EdgeCount::of(&findings.posterior.edges, findings.context.model);
     let rows = vec![
         ("as given".into(), format!("{:<16.1}{}", found.expected, found.links)),
         ("with shuffled columns".into(), format!("{expected_edges:<16.1}{links:.1}")),

@@ -5,6 +5,7 @@ mod config;
 mod effects;
 mod folder;
 mod formats;
+mod gaps;
 mod infer;
 mod merge;
 mod query;

@@ -88,11 +88,23 @@ impl Factored {
 
     /// A graph and its log weight, unless round-off got in the way.
     pub fn draw(&mut self, rng: &mut Generator) -> Option<(Dag, f64)> {
+        self.assemble(|block, tables| block.draw(tables, rng))
+    }
+
+    /// The same for the heaviest graph.
+    pub fn best(&mut self) -> Option<(Dag, f64)> {
+        self.assemble(|block, tables| Some(block.best(tables)))
+    }
+
+    /// The graph of the sets that `choose` takes in each block.
+    fn assemble<Sets: IntoIterator<Item = usize>>(
+        &mut self,
+        mut choose: impl FnMut(&mut Block, &[&SetTable]) -> Option<Sets>,
+    ) -> Option<(Dag, f64)> {
         let (mut graph, mut log_weight) = (Dag::empty(self.tables.len(), self.timing), 0.0);
         for (members, block) in &mut self.blocks {
             let tables = tables_of(members, &self.tables);
-            for ((&to, table), entry) in members.iter().zip(&tables).zip(block.draw(&tables, rng)?)
-            {
+            for ((&to, table), entry) in members.iter().zip(&tables).zip(choose(block, &tables)?) {
                 table.members(entry).try_for_each(|from| graph.add(Edge { from, to })).ok()?;
                 log_weight += table.log_weight(entry);
             }

@@ -2,7 +2,7 @@
 
 use rand::SeedableRng;
 
-use crate::sampler::Problem;
+use crate::problem::Problem;
 use crate::{Draw, Draws, Error, Estimate, Exact, Generator, Method, Posterior, Progress, Stop};
 
 /// The draws of the first step. Later ones take a quarter of those so far, up to `LARGEST_STEP`.
@@ -15,6 +15,7 @@ pub(crate) struct ExactRun {
     rng: Generator,
     drawn: usize,
     kept: Vec<Draw>,
+    best: Option<Draw>,
 }
 
 enum Answer {
@@ -24,7 +25,8 @@ enum Answer {
 
 impl ExactRun {
     pub fn new(problem: &Problem, stop: Stop<'_>) -> Result<Self, Error> {
-        let exact = Exact::new(&problem.target, stop)?;
+        let mut exact = Exact::new(&problem.target, stop)?;
+        let best = exact.best().map(|(graph, log_weight)| Draw { graph: graph.into(), log_weight });
         let answer = |query| {
             Ok(exact
                 .log_probability(query, stop)?
@@ -32,7 +34,7 @@ impl ExactRun {
         };
         let answers = problem.queries.iter().map(answer).collect::<Result<_, Error>>()?;
         let rng = Generator::seed_from_u64(problem.settings.seed);
-        let mut run = Self { exact, answers, rng, drawn: 0, kept: Vec::new() };
+        let mut run = Self { exact, answers, rng, drawn: 0, kept: Vec::new(), best };
         run.draw_more(problem);
         Ok(run)
     }
@@ -84,6 +86,7 @@ impl ExactRun {
             queries: self.queries().collect(),
             draws: Draws::new(vec![self.kept.clone()]),
             log_total: Some(self.exact.log_total()),
+            best: self.best.clone(),
             diagnostics: None,
         }
     }

@@ -149,25 +149,29 @@ impl Findings<'_> {
                 (curve.name, curve.estimates.iter().map(|e| e.probability).collect())
             })),
         };
-        let overruled = |found: &Overruled| OverruledEdge {
-            edge: self.pair(found.edge),
-            belief: self.belief_name(found.belief).into(),
-            likely: found.likely,
+        let overruled = |found: &Overruled| {
+            Some(OverruledEdge {
+                edge: self.pair(found.edge)?,
+                belief: self.belief_name(found.belief).into(),
+                likely: found.likely,
+            })
         };
-        let belief_only = |found: &BeliefOnly| BeliefOnlyEdge {
-            edge: self.pair(found.edge),
-            direction_only: found.direction_only,
-            belief: found.belief.map(|belief| self.belief_name(belief).into()),
-            without_belief: self.without_this_belief(found),
-            without_any: found.without_beliefs.probability,
+        let belief_only = |found: &BeliefOnly| {
+            Some(BeliefOnlyEdge {
+                edge: self.pair(found.edge)?,
+                direction_only: found.direction_only,
+                belief: found.belief.map(|belief| self.belief_name(belief).into()),
+                without_belief: self.without_this_belief(found),
+                without_any: found.without_beliefs.probability,
+            })
         };
         let check = self.check().filter(|check| !check.beliefs.is_empty());
         BeliefCheck {
             beliefs: self.results().map(|(_, result)| result).collect(),
-            overruled: check.map(|_| self.overruled().map(overruled).collect()),
+            overruled: check.map(|_| self.overruled().filter_map(overruled).collect()),
             belief_only: check
                 .and_then(|check| check.belief_only.as_ref())
-                .map(|found| found.iter().map(belief_only).collect()),
+                .map(|found| found.iter().filter_map(belief_only).collect()),
             sweeps: self.sweeps().map(sweep).collect(),
         }
     }
