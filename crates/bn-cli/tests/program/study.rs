@@ -110,5 +110,5 @@ fn a_network_counts_by_its_probabilities_under_names_from_a_file() {
 fn init_takes_a_table_with_gaps() {
     let bench = Bench::new();
     bench.write("gaps.csv", "A,B\n0.5,\n,x\n1.5,y\n2.25,x\n");
-    assert_mentions(&bench.run("init gaps.csv", 0), &["4 rows", "missing: 2 cells"]);
+    assert_mentions(&bench.run("init gaps.csv", 0), &["4 rows", "2 missing cells"]);
 }

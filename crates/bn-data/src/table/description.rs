@@ -120,7 +120,7 @@ impl fmt::Display for Description {
             let mut gappy = Vec::from_iter(self.variables.iter().filter(|v| v.missing_cells > 0));
             gappy.sort_by_key(|variable| std::cmp::Reverse(variable.missing_cells));
             let gappy = gappy.iter().map(|v| format!("{:?} ({})", v.name, v.missing_cells));
-            write!(f, "\nmissing: {}, in {}", count(self.missing_cells, "cell"), abridge(gappy))?;
+            write!(f, "\n{}, in {}", count(self.missing_cells, "missing cell"), abridge(gappy))?;
         }
         let forced = self.variables.iter().filter(|variable| variable.forced_rows > 0);
         let forced =

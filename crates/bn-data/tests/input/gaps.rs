@@ -24,7 +24,7 @@ fn every_row_is_kept_unless_asked() {
         (data.description.missing_cells, data.description.variables[1].missing_cells),
         (6, 6)
     );
-    mentions(data.description, "missing: 6 cells, in \"b\" (6)");
+    mentions(data.description, "6 missing cells, in \"b\" (6)");
 
     let data = read(&table, &format!("missing = [-999]\n{DROP}"));
     assert_eq!((data.description.rows, data.description.rows_incomplete), (294, 6));
