@@ -54,7 +54,7 @@ impl Calibrate {
         let mut table = CsvWriter::new(fs::File::create(self.out.join("problems.csv"))?);
         table.row("seed variables rows data belief base converged seconds largest_error non_trivial covered".split(' '))?;
         let read = |path: &PathBuf| {
-            let settings = DataSettings { path: Some(path.clone()), ..Default::default() };
+            let settings = DataSettings { path: Some(path.into()), ..Default::default() };
             Ok(read_table(&settings)?.table)
         };
         let real = self.data.iter().map(read).collect::<Result<Vec<_>>>()?;
