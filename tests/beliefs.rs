@@ -37,8 +37,10 @@ struct Case {
 }
 
 fn check(method: Method, proposal_strength: Option<f64>, tolerance: f64) {
-    let settings =
-        SamplerSettings { method, proposal_strength, precision: 0.002, ..Default::default() };
+    let settings = SamplerSettings::default()
+        .with_method(method)
+        .with_proposal_strength(proposal_strength)
+        .with_precision(0.002);
     let table = common::table("beliefs/cells.csv");
     for name in CASES {
         let text =

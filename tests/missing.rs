@@ -14,7 +14,7 @@ fn model(case: &str) -> Model {
 }
 
 fn settings(method: Method) -> SamplerSettings {
-    SamplerSettings { method, precision: 0.003, ..Default::default() }
+    SamplerSettings::default().with_method(method).with_precision(0.003)
 }
 
 #[test]

@@ -13,7 +13,7 @@ pub fn tables(criterion: &mut Criterion) {
     {
         let file = NamedTempFile::with_suffix(".csv").unwrap();
         write_table(&table, &file).unwrap();
-        let settings = DataSettings { path: Some(file.path().into()), ..Default::default() };
+        let settings = DataSettings::default().with_path(Some(file.path().into()));
         group.throughput(Throughput::Bytes(file.as_file().metadata().unwrap().len()));
         group.bench_function(name, |b| b.iter(|| read_table(&settings).unwrap()));
     }

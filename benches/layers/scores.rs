@@ -25,7 +25,7 @@ pub fn local_scores(criterion: &mut Criterion) {
         (ScoreKind::Regression, &continuous),
         (ScoreKind::Mixed, &mixed),
     ] {
-        let score = ScoreSettings { kind: Some(kind), ..Default::default() }.build(table).unwrap();
+        let score = ScoreSettings::default().with_kind(Some(kind)).build(table).unwrap();
         group.bench_function(BenchmarkId::new("single", kind), |b| {
             b.iter(|| score.score(0, black_box(&three)))
         });

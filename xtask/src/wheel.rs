@@ -17,7 +17,11 @@ pub fn package(dist: &Path) -> Result<()> {
     run(tools.install().arg("maturin>=1.9.4,<2"))?;
     for task in ["build --release --locked", "sdist"] {
         let mut maturin = tools.command("maturin");
-        run(maturin.args(task.split(' ')).arg("--out").arg(dist).current_dir(root().join(PACKAGE)))?;
+        run(maturin
+            .args(task.split(' '))
+            .arg("--out")
+            .arg(dist)
+            .current_dir(root().join(PACKAGE)))?;
     }
     Ok(())
 }
@@ -37,7 +41,8 @@ fn newest_wheel(dist: &Path) -> Result<PathBuf> {
     let mut wheels = Vec::new();
     for entry in fs::read_dir(dist)? {
         let entry = entry?;
-        if entry.file_name().to_str().is_some_and(|n| n.starts_with(PREFIX) && n.ends_with(".whl")) {
+        if entry.file_name().to_str().is_some_and(|n| n.starts_with(PREFIX) && n.ends_with(".whl"))
+        {
             wheels.push((entry.metadata()?.modified()?, entry.path()));
         }
     }

@@ -8,6 +8,7 @@ use bn_mcmc::{
     EdgeProbabilities, Error::Stopped, Estimate, Generator, Inference, Posterior, SamplerSettings,
 };
 use bn_score::{Column, Table};
+use derive_setters::Setters;
 use rand::SeedableRng;
 use rand::seq::{SliceRandom, index};
 
@@ -22,7 +23,8 @@ const LEAST_SECONDS: f64 = 5.0;
 const RESAMPLED_SHARE: f64 = 0.632;
 
 /// How much a full check does.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Setters)]
+#[setters(prefix = "with_")]
 #[non_exhaustive]
 pub struct CheckSettings {
     /// How many tables with shuffled columns to analyse.
@@ -138,7 +140,7 @@ pub(crate) fn in_full(
 /// Whatever sampler the run used, a check takes the quickest route.
 pub(crate) fn rough_settings(seed: u64, seconds: f64) -> SamplerSettings {
     let max_time = seconds.max(f64::MIN_POSITIVE);
-    SamplerSettings { precision: PRECISION, max_time, seed, ..Default::default() }
+    SamplerSettings::default().with_precision(PRECISION).with_max_time(max_time).with_seed(seed)
 }
 
 struct Checking<'a> {

@@ -188,7 +188,7 @@ impl Run {
         settings: &CheckSettings,
         control: &Control<'_>,
     ) -> Result<bool, Error> {
-        SamplerSettings { max_time: settings.max_time, ..Default::default() }.check()?;
+        SamplerSettings::default().with_max_time(settings.max_time).check()?;
         if !self.model.has_data() {
             return Err(Error::PriorOnly);
         }

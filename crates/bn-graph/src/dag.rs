@@ -6,6 +6,7 @@ use crate::{Edge, MAX_NODES, Move, Node, NodeSet, ParentSet, Timing};
 
 /// Why a graph refused an edit. The graph is unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum EditError {
     /// The edge would close a cycle.
     #[error("the edge {} -> {} would close a cycle", .0.from, .0.to)]

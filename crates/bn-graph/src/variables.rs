@@ -6,6 +6,7 @@ use crate::{Node, NodeSet};
 
 /// Why a name cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum NameError {
     /// Two variables, or a variable and a class, share a name.
     #[error("the name {0:?} is taken: each variable and class needs its own")]

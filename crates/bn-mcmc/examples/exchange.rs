@@ -42,7 +42,7 @@ fn target() -> Result<Target, Box<dyn Error>> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     // On so few variables `auto` would sum exactly, and never call a kernel.
-    let settings = SamplerSettings { method: Method::Gibbs, ..Default::default() };
+    let settings = SamplerSettings::default().with_method(Method::Gibbs);
     let inference = Inference::new(&target()?, &[], &settings)?;
     let posterior = inference.with_kernel(|| Exchange).finish()?;
     for (edge, estimate) in posterior.edges.iter() {

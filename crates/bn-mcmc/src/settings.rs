@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use derive_setters::Setters;
 use serde::de::{IntoDeserializer, value};
 use serde::{Deserialize, Serialize};
 
@@ -39,9 +40,11 @@ impl fmt::Display for Method {
 }
 
 /// The `[sampler]` table of a config.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Setters)]
+#[setters(prefix = "with_")]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct SamplerSettings {
     /// How to compute the posterior.
     pub method: Method,

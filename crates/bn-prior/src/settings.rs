@@ -1,6 +1,7 @@
 //! The base prior and the hard constraints, as users write them.
 
 use bn_graph::{Dag, Edge, Node, Timing, Variables};
+use derive_setters::Setters;
 use serde::{Deserialize, Serialize};
 
 use crate::design::Design;
@@ -8,9 +9,11 @@ use crate::patterns::Patterns;
 use crate::{Base, Prior, PriorError};
 
 /// The `[prior]` table of a config.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Setters)]
+#[setters(prefix = "with_")]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct PriorSettings {
     /// The prior before any belief.
     pub base: Base,

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use derive_setters::Setters;
 use serde::{Deserialize, Serialize};
 
 use crate::continuous::NormalWishart;
@@ -12,9 +13,11 @@ use crate::table::MAX_ROWS;
 use crate::{Column, LocalScore, PriorMean, ScoreError, ScoreKind, Table};
 
 /// The `[score]` table of a config.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Setters)]
+#[setters(prefix = "with_")]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct ScoreSettings {
     /// By default `mixed`.
     pub kind: Option<ScoreKind>,

@@ -72,6 +72,7 @@ pub struct ProbabilityTable {
 
 /// Why a model gives no table.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum SimulateError {
     /// The number of names or of tables is not the number of nodes.
     #[error("the graph needs one name for each node, and one table if the model has tables")]

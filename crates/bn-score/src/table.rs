@@ -176,6 +176,7 @@ pub struct Table {
 
 /// Why columns do not make a [`Table`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum TableError {
     /// A column differs in length from the first.
     #[error("column {0:?} differs in length from the first column")]

@@ -26,7 +26,7 @@ fn columns(kind: ScoreKind, width: usize, rows: usize, levels: u8) -> Vec<Column
 
 fn build(kind: ScoreKind, table: &Table) -> Arc<dyn LocalScore> {
     let settings =
-        ScoreSettings { kind: Some(kind), standardise: false, ranks: false, ..Default::default() };
+        ScoreSettings::default().with_kind(Some(kind)).with_standardise(false).with_ranks(false);
     settings.build(table).unwrap()
 }
 
@@ -88,7 +88,7 @@ fn collinear_columns_and_too_few_rows_score_finitely() {
             columns[2].values = columns[1].values.clone();
             columns[3].values = columns[1].values.clone();
             columns[4].values = columns[4].values.select((0..rows).map(|_| 0));
-            let settings = ScoreSettings { kind: Some(kind), ..Default::default() };
+            let settings = ScoreSettings::default().with_kind(Some(kind));
             let score = settings.build(&Table::new(columns).unwrap()).unwrap();
             for (node, size) in
                 [1, 4].into_iter().flat_map(|node| (0..8).map(move |size| (node, size)))
@@ -225,7 +225,7 @@ fn forced_values_do_not_reach_their_own_variables_score() {
             let values = columns[0].numbers().unwrap();
             columns[0].values = Values::Continuous([&[forced; 10], &values[10..]].concat());
             columns[0].forced = (0..10).collect();
-            let settings = ScoreSettings { kind: Some(kind), ..Default::default() };
+            let settings = ScoreSettings::default().with_kind(Some(kind));
             settings.build(&Table::new(columns).unwrap()).unwrap().score(0, &vec![1, 2].into())
         });
         assert_close(near, far, kind);

@@ -54,7 +54,7 @@ impl Calibrate {
         let mut table = CsvWriter::new(fs::File::create(self.out.join("problems.csv"))?);
         table.row("seed variables rows data belief base converged seconds largest_error non_trivial covered".split(' '))?;
         let read = |path: &PathBuf| {
-            let settings = DataSettings { path: Some(path.into()), ..Default::default() };
+            let settings = DataSettings::default().with_path(Some(path.into()));
             Ok(read_table(&settings)?.table)
         };
         let real = self.data.iter().map(read).collect::<Result<Vec<_>>>()?;
@@ -112,7 +112,10 @@ fn solve(problem: &Problem, seed: u64, max_time: f64) -> Result<Outcome> {
     let sampled = infer(
         &problem.target,
         &[],
-        &SamplerSettings { method: Method::Gibbs, seed, max_time, ..Default::default() },
+        &SamplerSettings::default()
+            .with_method(Method::Gibbs)
+            .with_seed(seed)
+            .with_max_time(max_time),
     )?;
     let seconds = start.elapsed().as_secs_f64();
     let labels = [problem.data, problem.belief, "all"];
@@ -169,7 +172,7 @@ mod tests {
     /// exact method, too slow for a test, gives X2 -> X0 a probability of 0.95.
     #[test]
     fn a_large_set_behind_a_strong_neighbour_is_found() {
-        let settings = SamplerSettings { method: Method::Gibbs, ..Default::default() };
+        let settings = SamplerSettings::default().with_method(Method::Gibbs);
         let posterior = infer(&Problem::new(21).unwrap().target, &[], &settings).unwrap();
         let found = posterior.edges.get(bn_graph::Edge::new(2, 0)).probability;
         assert!(posterior.converged && (found - 0.95).abs() < LARGEST_ERROR, "{found}");

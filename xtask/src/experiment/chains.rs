@@ -76,10 +76,8 @@ impl Run {
 impl Schedule {
     pub fn check(&self) -> Result<()> {
         ensure!(self.burn_in < self.iterations, "`burn_in` must be less than `iterations`");
-        let settings = bn_mcmc::SamplerSettings {
-            proposal_strength: self.proposal_strength,
-            ..Default::default()
-        };
+        let settings =
+            bn_mcmc::SamplerSettings::default().with_proposal_strength(self.proposal_strength);
         Ok(settings.check()?)
     }
 

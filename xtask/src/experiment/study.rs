@@ -77,7 +77,10 @@ impl Study {
     /// The model of a simulated table, preprocessed as measurements would be.
     pub fn simulate(&self, simulation: &Simulation, seed: u64) -> Result<Model> {
         let DataSettings { floor_zeros, log, median_split, .. } = self.config.data.clone();
-        let settings = DataSettings { floor_zeros, log, median_split, ..Default::default() };
+        let settings = DataSettings::default()
+            .with_floor_zeros(floor_zeros)
+            .with_log(log)
+            .with_median_split(median_split);
         let data = prepare_table(&simulation.table(seed)?, &settings)?;
         let whole = data.table.columns().len() == simulation.variables.len();
         ensure!(whole, "a variable came out constant with seed {seed}: simulate more rows");

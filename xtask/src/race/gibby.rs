@@ -55,11 +55,9 @@ pub fn climb(program: &Path, case: &Case, mix: Mix, seed: u64, limit: f64) -> Re
 
 /// A line of column numbers, a line of level counts, then the rows.
 fn as_codes(case: &Case) -> Result<String> {
-    let settings = DataSettings {
-        path: Some(case.table.clone().into()),
-        integers: Some(Kind::Categorical),
-        ..Default::default()
-    };
+    let settings = DataSettings::default()
+        .with_path(Some(case.table.clone().into()))
+        .with_integers(Some(Kind::Categorical));
     let table = read_table(&settings)?.table;
     let mut lines = vec![Vec::new(); table.rows() + 2];
     for (index, column) in table.columns().iter().enumerate() {

@@ -116,7 +116,7 @@ fn judge(kind: ScoreKind, columns: &[Column], truth: &Dag) -> Result<Tally> {
         |column: &Column| as_numbers(&column.values).windows(2).any(|pair| pair[0] != pair[1]);
     let (nodes, columns): (Vec<_>, Vec<_>) =
         columns.iter().map(suited).enumerate().filter(|(_, column)| varies(column)).unzip();
-    let settings = ScoreSettings { kind: Some(kind), ..Default::default() };
+    let settings = ScoreSettings::default().with_kind(Some(kind));
     let prior = Prior::new(nodes.len(), Timing::Static, Base::Sparse);
     let exact =
         Exact::new(&Target::new(settings.build(&Table::new(columns)?)?, prior)?, &|| false)?;

@@ -10,6 +10,7 @@ use std::str::FromStr;
 use bn_mcmc::SamplerSettings;
 use bn_prior::{BeliefKind, BeliefSettings, PriorSettings};
 use bn_score::ScoreSettings;
+use derive_setters::Setters;
 pub use error::{ConfigError, Place};
 use indexmap::IndexMap;
 pub use network_file::{FileTable, Names, NetworkFile};
@@ -24,8 +25,10 @@ pub(crate) const WORTH_SYNCING: f64 = 1.0;
 const SYNCING: f64 = 0.05;
 
 /// An analysis: the table, the model, the questions and how to answer them.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(prefix = "with_")]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Config {
     /// Where the measurements are, and how to read and prepare them.
     pub data: DataSettings,
@@ -53,8 +56,10 @@ pub struct Config {
 }
 
 /// The `[report]` table of a config.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(prefix = "with_")]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct ReportSettings {
     /// The page's heading. Default: the table's file name.
     pub title: Option<String>,

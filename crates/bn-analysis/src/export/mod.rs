@@ -5,13 +5,13 @@ mod spelling;
 
 use std::str::FromStr;
 
+use bif::{Bif, MOST_PROBABILITIES};
 use bn_data::{GraphFile, list};
 use bn_graph::{Dag, Edge, Node, Timing};
-use bif::{Bif, MOST_PROBABILITIES};
-use spelling::Speller;
 use bn_score::{Column, Values};
 use serde::de::{IntoDeserializer, value};
 use serde::{Deserialize, Serialize};
+use spelling::Speller;
 
 use crate::{Error, Run};
 
@@ -137,4 +137,3 @@ fn dagitty(graph: &Dag, names: &[String]) -> String {
     let edges = graph.edges().map(|edge| format!("{} -> {}", quoted[edge.from], quoted[edge.to]));
     format!("dag {{\n{}\n}}\n", Vec::from_iter(quoted.iter().cloned().chain(edges)).join("\n"))
 }
-

@@ -80,8 +80,7 @@ impl Findings<'_> {
                 "The graphs are dense: `--max-parents {limit}` leaves far fewer modes."
             )),
             Remedy::FewerVariables(nodes) => {
-                let names =
-                    nodes.iter().map(|&node| quote(&self.model.variables.names()[node]).into());
+                let names = nodes.iter().map(|&node| quote(&self.model.variables.names()[node]));
                 listed("Half of the doubts would go with these variables", names)
             }
             _ => None,

@@ -97,11 +97,12 @@ impl LimitFlags {
 
     /// Checks the flags on their own, so that no line of the config is blamed for them.
     pub fn apply(&self, settings: &mut SamplerSettings) -> Result<(), Error> {
-        let overridden = |settings: &SamplerSettings| SamplerSettings {
-            precision: self.precision.unwrap_or(settings.precision),
-            max_time: self.max_time.unwrap_or(settings.max_time),
-            iterations: self.iterations.or(settings.iterations),
-            ..settings.clone()
+        let overridden = |settings: &SamplerSettings| {
+            settings
+                .clone()
+                .with_precision(self.precision.unwrap_or(settings.precision))
+                .with_max_time(self.max_time.unwrap_or(settings.max_time))
+                .with_iterations(self.iterations.or(settings.iterations))
         };
         overridden(&SamplerSettings::default()).check()?;
         *settings = overridden(settings);

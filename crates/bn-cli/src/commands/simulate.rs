@@ -104,8 +104,8 @@ impl Args {
         let data = write_new(&self.out, |file| write_table(&table, file))?;
         let path = self.out.file_name().map(|name| name.to_string_lossy().into_owned().into());
         let label = Label {
-            report: ReportSettings { stamp: Some("Simulated data".into()), ..Default::default() },
-            data: DataSettings { path, ..data },
+            report: ReportSettings::default().with_stamp(Some("Simulated data".into())),
+            data: data.with_path(path),
         };
         let settings = toml::to_string(&label).expect("every setting has a TOML form");
         let heading =

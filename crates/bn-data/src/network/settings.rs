@@ -1,13 +1,16 @@
 //! How to read a network file.
 
+use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::number::DecimalMark;
 
 /// What a network file does not say of itself.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(prefix = "with_")]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct NetworkSettings {
     /// The layout. Default: guessed.
     pub format: Option<NetworkFormat>,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -9,8 +10,10 @@ use super::setting_values::{Columns, Kind, MissingCells, OneOrMany, Paths, Scala
 use crate::number::DecimalMark;
 
 /// Where the measurements are, and how to read and prepare them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(prefix = "with_")]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct DataSettings {
     /// The table: delimited text, gzipped or not, or a workbook. "-" is standard input.
     /// A list or a `*` pattern gives several files, whose columns are matched by name.

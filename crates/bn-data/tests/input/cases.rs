@@ -9,7 +9,7 @@ use crate::{lines, mentions, read, refuses, values};
 
 fn try_case(name: &str, config: &str) -> Result<Dataset, String> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/input/cases/tables").join(name);
-    let settings = DataSettings { path: Some(path.into()), ..toml::from_str(config).unwrap() };
+    let settings = toml::from_str::<DataSettings>(config).unwrap().with_path(Some(path.into()));
     read_table(&settings).map_err(|error| error.to_string())
 }
 

@@ -66,10 +66,7 @@ fn a_written_table_reads_back_the_same() {
     assert!(csv.starts_with(b"\"'=SUM"));
     let file = file(".csv", csv);
     let settings: DataSettings = toml::from_str(&toml::to_string(&settings).unwrap()).unwrap();
-    assert_eq!(
-        read_table(&DataSettings { path: Some(file.path().into()), ..settings }).unwrap().table,
-        table
-    );
+    assert_eq!(read_table(&settings.with_path(Some(file.path().into()))).unwrap().table, table);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Missing cells.
 
-use bn_data::{DataSettings, read_table, write_table};
+use bn_data::{read_table, write_table};
 use bn_score::{MISSING_CODE, Values};
 
 use crate::{file, lines, mentions, read, refuses, values};
@@ -90,6 +90,6 @@ fn gaps_are_written_and_read_back() {
     let mut csv = Vec::new();
     let settings = write_table(&table, &mut csv).unwrap();
     let file = file(".csv", csv);
-    let settings = DataSettings { path: Some(file.path().into()), ..settings };
+    let settings = settings.with_path(Some(file.path().into()));
     assert_eq!(read_table(&settings).unwrap().table, table);
 }

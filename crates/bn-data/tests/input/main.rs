@@ -27,7 +27,7 @@ fn file(suffix: &str, content: impl AsRef<[u8]>) -> NamedTempFile {
 fn try_read(content: impl AsRef<[u8]>, config: &str) -> Result<Dataset, String> {
     let file = file(".csv", content);
     let settings =
-        DataSettings { path: Some(file.path().into()), ..toml::from_str(config).unwrap() };
+        toml::from_str::<DataSettings>(config).unwrap().with_path(Some(file.path().into()));
     read_table(&settings).map_err(|error| error.to_string())
 }
 

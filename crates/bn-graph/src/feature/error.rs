@@ -7,6 +7,7 @@ pub const MAX_NESTING: usize = 100;
 
 /// Why an expression cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ExpressionError {
     /// The text breaks the grammar.
     #[error("expected {expected} at character {column} of `{text}`")]

@@ -18,7 +18,7 @@ fn sparse() -> Prior {
 }
 
 fn settings(method: Method) -> SamplerSettings {
-    SamplerSettings { method, precision: 0.02, ..Default::default() }
+    SamplerSettings::default().with_method(method).with_precision(0.02)
 }
 
 fn checker(target: &Target, method: Method) -> Checker<'static> {
@@ -105,7 +105,7 @@ fn the_errors_of_sampled_bayes_factors_are_calibrated() {
         check.beliefs[0].log_bayes_factor.unwrap()
     };
     let exact = evidence(&settings(Method::Exact)).value;
-    let sampled = |seed| evidence(&SamplerSettings { seed, ..settings(Method::Gibbs) });
+    let sampled = |seed| evidence(&settings(Method::Gibbs).with_seed(seed));
     let squares = (0..30).map(sampled).map(|found| ((found.value - exact) / found.mcse).powi(2));
     let spread = (squares.sum::<f64>() / 30.0).sqrt();
     assert!((0.6..1.5).contains(&spread), "{spread}");
@@ -145,7 +145,7 @@ fn fitted_strengths_have_the_highest_evidence() {
     let best = pairs.map(|pair| listing.log_evidence(&pair)).fold(f64::MIN, f64::max);
     for (method, slack) in [(Method::Exact, 0.01), (Method::Gibbs, 0.2)] {
         // The way up is a ridge with a slope of 0.1, which a precision of 0.02 cannot tell from 0.
-        let settings = SamplerSettings { precision: 0.007, ..settings(method) };
+        let settings = settings(method).with_precision(0.007);
         let mut checker = Checker::new(&target, &[], &settings, &|| false).unwrap();
         let fitted = checker.fit(&[0, 1]).unwrap();
         let found = listing.log_evidence(&[fitted[0].ln(), fitted[1].ln()]);

@@ -12,7 +12,7 @@ use bn_score::{Cost, LocalScore};
 use super::*;
 
 fn settings(method: Method) -> SamplerSettings {
-    SamplerSettings { method, precision: 0.003, ..Default::default() }
+    SamplerSettings::default().with_method(method).with_precision(0.003)
 }
 
 fn largest_error(posterior: &Posterior, target: &Target) -> f64 {
@@ -28,10 +28,9 @@ fn largest_error(posterior: &Posterior, target: &Target) -> f64 {
 
 #[test]
 fn every_method_matches_enumeration() {
-    let tempered =
-        |method| SamplerSettings { temperatures: Some(vec![1.0, 1.5, 2.5]), ..settings(method) };
-    let prior_based = SamplerSettings { proposal_strength: Some(4.0), ..settings(Method::Mc3) };
-    let automatic = SamplerSettings { always_temper: true, ..settings(Method::Gibbs) };
+    let tempered = |method| settings(method).with_temperatures(Some(vec![1.0, 1.5, 2.5]));
+    let prior_based = settings(Method::Mc3).with_proposal_strength(Some(4.0));
+    let automatic = settings(Method::Gibbs).with_always_temper(true);
     let (gibbs, mc3) = (Method::Gibbs, Method::Mc3);
     for settings in
         [settings(gibbs), settings(mc3), prior_based, tempered(gibbs), tempered(mc3), automatic]
@@ -54,9 +53,7 @@ fn every_method_matches_enumeration() {
 fn grown_tables_give_the_exact_answer_on_thirteen_nodes() {
     for rows in [18, 3000] {
         let target = target(rows, flat(13));
-        let posterior =
-            infer(&target, &[], &SamplerSettings { precision: 0.01, ..settings(Method::Gibbs) })
-                .unwrap();
+        let posterior = infer(&target, &[], &settings(Method::Gibbs).with_precision(0.01)).unwrap();
         assert!(posterior.converged && largest_error(&posterior, &target) < 0.04, "{rows} rows");
     }
 }
@@ -64,24 +61,21 @@ fn grown_tables_give_the_exact_answer_on_thirteen_nodes() {
 #[test]
 fn parents_that_matter_only_together_are_found() {
     let target = parities(13, 300, &[[0, 5, 9]]);
-    let posterior =
-        infer(&target, &[], &SamplerSettings { precision: 0.01, ..settings(Method::Gibbs) })
-            .unwrap();
+    let posterior = infer(&target, &[], &settings(Method::Gibbs).with_precision(0.01)).unwrap();
     assert!(posterior.converged && largest_error(&posterior, &target) < 0.04);
 }
 
 #[test]
 fn threads_and_resuming_change_nothing() {
     let believing = target(200, with_whole_graph_beliefs(flat(9)));
-    let tempered = SamplerSettings { always_temper: true, ..settings(Method::Gibbs) };
+    let tempered = settings(Method::Gibbs).with_always_temper(true);
     for (target, settings) in [
         (&believing, settings(Method::Mc3)),
         (&believing, tempered),
         (&modes::band(), settings(Method::Gibbs)),
     ] {
         let queries = [feature(target.nodes(), "X0 ~> X8")];
-        let (target, settings) =
-            (target.clone(), SamplerSettings { iterations: Some(3000), ..settings });
+        let (target, settings) = (target.clone(), settings.with_iterations(Some(3000)));
         let on_threads = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| infer(&target, &queries, &settings).unwrap())
@@ -106,12 +100,9 @@ fn threads_and_resuming_change_nothing() {
 fn a_run_that_is_cut_short_says_so() {
     let target = target(200, flat(12));
     for iterations in [1, 30] {
-        let posterior = infer(
-            &target,
-            &[],
-            &SamplerSettings { iterations: Some(iterations), ..settings(Method::Gibbs) },
-        )
-        .unwrap();
+        let posterior =
+            infer(&target, &[], &settings(Method::Gibbs).with_iterations(Some(iterations)))
+                .unwrap();
         assert!(!posterior.converged && !posterior.diagnostics.unwrap().in_doubt.is_empty());
     }
 }
@@ -119,8 +110,7 @@ fn a_run_that_is_cut_short_says_so() {
 /// Any of three variables is the parity of the other two, and single moves seldom change which.
 #[test]
 fn chains_stuck_apart_never_converge() {
-    let settings =
-        SamplerSettings { iterations: Some(200_000), precision: 0.5, ..settings(Method::Mc3) };
+    let settings = settings(Method::Mc3).with_iterations(Some(200_000)).with_precision(0.5);
     let posterior = infer(&parities(6, 2000, &[[0, 1], [2, 3], [4, 5]]), &[], &settings).unwrap();
     let diagnostics = posterior.diagnostics.unwrap();
     assert!(!posterior.converged && diagnostics.disagreement > 0.3, "{diagnostics:?}");
@@ -160,7 +150,7 @@ fn auto_turns_to_the_exact_method_if_sampling_is_slower() {
     let prior = || Prior::new(11, Timing::Static, Base::Sparse);
     let target = Target::new(Arc::new(Slow(target(30, prior()))), prior()).unwrap();
     let run = |precision| {
-        infer(&target, &[], &SamplerSettings { precision, ..Default::default() }).unwrap()
+        infer(&target, &[], &SamplerSettings::default().with_precision(precision)).unwrap()
     };
     let runs = [run(0.05), run(1e-6)];
     assert_eq!(
@@ -202,7 +192,7 @@ impl LocalScore for Sluggish {
 fn a_sum_that_is_cut_short_or_overruns_leaves_a_sampled_result() {
     let score = Arc::new(Sluggish { target: target(200, flat(13)), has_met_large: false.into() });
     let target = Target::new(score.clone(), flat(13)).unwrap();
-    let settings = SamplerSettings { max_time: 1.0, precision: 0.05, ..Default::default() };
+    let settings = SamplerSettings::default().with_max_time(1.0).with_precision(0.05);
     let mut inference = Inference::new(&target, &[], &settings).unwrap();
     inference.run(&|| score.has_met_large.load(Ordering::Relaxed), |_, _| {});
     assert_eq!(inference.posterior().map(|posterior| posterior.method), Some(Method::Gibbs));
@@ -215,7 +205,7 @@ fn a_sum_that_is_cut_short_or_overruns_leaves_a_sampled_result() {
 fn only_an_impossible_edge_has_no_error() {
     let target =
         Target::new(Arc::new(modes::Band), flat(24).with_forbidden(&[Edge::new(0, 9)])).unwrap();
-    let settings = SamplerSettings { iterations: Some(200), ..settings(Method::Mc3) };
+    let settings = settings(Method::Mc3).with_iterations(Some(200));
     let edges = infer(&target, &[], &settings).unwrap().edges;
     let unseen = (2..24).map(|from| edges.get(Edge::new(from, 1))).find(|e| e.probability == 0.0);
     assert!(unseen.unwrap().mcse > 0.0);

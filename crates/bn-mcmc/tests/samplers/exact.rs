@@ -21,7 +21,7 @@ fn targets() -> Vec<Target> {
 
 #[test]
 fn edges_queries_and_evidence_match_enumeration() {
-    let settings = SamplerSettings { method: Method::Exact, ..Default::default() };
+    let settings = SamplerSettings::default().with_method(Method::Exact);
     for target in targets() {
         let expressions = ["X0 -> X1 -> X2", "X0 -- X2 or not X1 -> X2", "X0 ~> X2"];
         let queries = expressions.map(|expression| feature(target.nodes(), expression));

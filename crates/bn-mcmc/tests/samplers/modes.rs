@@ -43,7 +43,7 @@ pub fn band() -> Target {
 }
 
 fn gibbs() -> SamplerSettings {
-    SamplerSettings { method: Method::Gibbs, ..Default::default() }
+    SamplerSettings::default().with_method(Method::Gibbs)
 }
 
 /// The chains of `settings`, started in the mode that `is_rising` gives each.
@@ -76,7 +76,7 @@ fn distant_modes_are_found_and_weighed() {
 
 #[test]
 fn chains_in_two_modes_doubt_only_directions() {
-    let settings = SamplerSettings { method: Method::Mc3, iterations: Some(20_000), ..gibbs() };
+    let settings = gibbs().with_method(Method::Mc3).with_iterations(Some(20_000));
     let doubts = started(&settings, [true, true, true, false]).doubts(settings.precision);
     assert_eq!((doubts.settled.len(), doubts.direction.len(), doubts.presence.len()), (0, 45, 0));
     assert!(

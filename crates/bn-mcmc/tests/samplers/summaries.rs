@@ -9,7 +9,7 @@ use bn_mcmc::{
 use super::*;
 
 fn sample(target: &Target, seed: u64) -> Posterior {
-    infer(target, &[], &SamplerSettings { method: Method::Gibbs, seed, ..Default::default() })
+    infer(target, &[], &SamplerSettings::default().with_method(Method::Gibbs).with_seed(seed))
         .unwrap()
 }
 
@@ -63,12 +63,10 @@ fn pooling_sharpens_runs_that_agree_and_exposes_those_that_do_not() {
 fn a_poor_run_does_not_spoil_a_pool() {
     let (target, queries) = (target(60, flat(8)), [feature(8, "X0 ~> X7")]);
     let run = |method, iterations| {
-        let settings = SamplerSettings {
-            method,
-            iterations,
-            seed: iterations.unwrap_or(1),
-            ..Default::default()
-        };
+        let settings = SamplerSettings::default()
+            .with_method(method)
+            .with_iterations(iterations)
+            .with_seed(iterations.unwrap_or(1));
         infer(&target, &queries, &settings).unwrap()
     };
     let good = run(Method::Gibbs, None);

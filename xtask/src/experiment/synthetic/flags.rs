@@ -12,7 +12,7 @@ use crate::experiment::report::{Report, Sheet, row};
 
 /// The believed edges that the exact posterior overrules.
 pub fn overruled(target: &Target) -> Result<Vec<Overruled>> {
-    let settings = SamplerSettings { method: Method::Exact, ..SamplerSettings::default() };
+    let settings = SamplerSettings::default().with_method(Method::Exact);
     Ok(Checker::new(target, &[], &settings, &|| false)?.check()?.overruled)
 }
 

@@ -75,7 +75,7 @@ impl Experiment for Tempering {
             let seed = chain_seed(self.seed, run);
             let settings = study.config.sampler.clone();
             let settings =
-                SamplerSettings { method: Method::Gibbs, max_time: allowance, seed, ..settings };
+                settings.with_method(Method::Gibbs).with_max_time(allowance).with_seed(seed);
             // A new target shares no scores with the other runs.
             run_on_one_thread(&study.model(model.dataset.clone())?.target, &settings)
         };

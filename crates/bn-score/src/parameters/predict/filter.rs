@@ -15,24 +15,29 @@ use crate::parameters::{Mechanism, Parameters, normalise_logs};
 
 const PARTICLES: usize = 128;
 
-pub(super) fn predict(predictor: &Predictor, parameters: &dyn Parameters, graph: &Dag, rng: &mut impl Rng) -> Tally {
-        let nodes = 0..graph.nodes();
-        let mechanisms = nodes.map(|node| parameters.predictive(node, graph.parents(node)));
-        let mut filter = Filter {
-            predictor,
-            table: parameters.table(),
-            graph,
-            mechanisms: mechanisms.collect(),
-            particles: vec![Vec::new(); predictor.gaps.len()],
-            log_likelihoods: predictor.log_slopes.clone(),
-            fills: Vec::new(),
-        };
-        let open = filter.score_whole_families();
-        for group in open.chunk_by(|a, b| a.group == b.group) {
-            filter.run(group, rng);
-        }
-        filter.fills.sort_unstable_by_key(|fill| (fill.node, fill.row));
-        Tally { log_likelihoods: filter.log_likelihoods, fills: filter.fills, graphs: 1 }
+pub(super) fn predict(
+    predictor: &Predictor,
+    parameters: &dyn Parameters,
+    graph: &Dag,
+    rng: &mut impl Rng,
+) -> Tally {
+    let nodes = 0..graph.nodes();
+    let mechanisms = nodes.map(|node| parameters.predictive(node, graph.parents(node)));
+    let mut filter = Filter {
+        predictor,
+        table: parameters.table(),
+        graph,
+        mechanisms: mechanisms.collect(),
+        particles: vec![Vec::new(); predictor.gaps.len()],
+        log_likelihoods: predictor.log_slopes.clone(),
+        fills: Vec::new(),
+    };
+    let open = filter.score_whole_families();
+    for group in open.chunk_by(|a, b| a.group == b.group) {
+        filter.run(group, rng);
+    }
+    filter.fills.sort_unstable_by_key(|fill| (fill.node, fill.row));
+    Tally { log_likelihoods: filter.log_likelihoods, fills: filter.fills, graphs: 1 }
 }
 
 /// A cell whose family has a gap.

@@ -66,4 +66,3 @@ impl Tally {
         self.fills.iter_mut().zip(&other.fills).for_each(|(a, b)| a.guess.mix(&b.guess, share));
     }
 }
-
