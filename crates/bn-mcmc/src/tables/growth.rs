@@ -1,18 +1,16 @@
 //! Growing each node's table between rounds of sampling: from the sets that the chains visit,
-//! then best first, then among nearby nodes, and last by a beam search.
+//! then best first, and last by a census and a beam search.
 
-use bn_graph::{Dag, Node, NodeSet, ParentSet};
+use bn_graph::{Dag, Node, ParentSet};
 use hashbrown::HashMap;
 
 use super::beam::beam_search;
 use super::census::take_census;
 use super::scenarios::Scenarios;
 use super::search::{Search, UNPROVEN};
-use super::{Candidates, SetWeights, for_each_superset};
+use super::{Candidates, SetWeights};
 use crate::{Error, Generator, Stop};
 
-/// Sets of up to this many nearby nodes are extended, whatever their merit.
-const MOST_NEARBY: usize = 3;
 /// Best-first growth ranks the table again about this often, and after no fewer sets than this.
 const WAVES: usize = 4;
 const LEAST_WAVE: usize = 4;
@@ -44,8 +42,6 @@ pub(crate) struct Growth<'a> {
     pub(super) scenarios: Scenarios,
     pub(super) limits: Limits,
     recent: &'a [Dag],
-    /// Each node's Markov blanket in any current graph.
-    blankets: Vec<NodeSet>,
 }
 
 impl<'a> Growth<'a> {
@@ -57,20 +53,7 @@ impl<'a> Growth<'a> {
         rng: &mut Generator,
     ) -> Self {
         let nodes = weights.target().nodes();
-        let mut blankets = vec![NodeSet::new(nodes); nodes];
-        for graph in current {
-            for family in (0..nodes).map(|child| graph.parents(child).with(child)) {
-                family.iter().for_each(|&a| family.iter().for_each(|&b| blankets[a].insert(b)));
-            }
-        }
-        Self {
-            weights,
-            current,
-            scenarios: Scenarios::new(nodes, recent, rng),
-            limits,
-            recent,
-            blankets,
-        }
+        Self { weights, current, scenarios: Scenarios::new(nodes, recent, rng), limits, recent }
     }
 
     /// The grown table of `node`.
@@ -103,16 +86,6 @@ impl<'a> Growth<'a> {
                 Error::unless_stopped(stop)?;
                 budget -= usize::from(search.extend_once(set));
             }
-        }
-        let is_nearby = |&other: &Node| self.blankets[node].contains(other);
-        let nearby = Vec::from_iter(search.candidates.iter().copied().filter(is_nearby));
-        for size in 1..room.min(MOST_NEARBY + 1) {
-            for_each_superset(required, &nearby, size, &mut |set| {
-                budget > 0 && !stop() && {
-                    budget -= usize::from(search.extend_once(set));
-                    true
-                }
-            });
         }
 
         if self.limits.census > old.census {
