@@ -23,6 +23,11 @@ pub enum Error {
     /// The problem is beyond the exact method.
     #[error("the exact method cannot take this problem: {0}")]
     NotExact(#[from] crate::exact::Obstacle),
+    /// Each temperature would need a filling of its own.
+    #[error(
+        "tempering needs a complete table; do without it, or set `missing_cells = \"drop\"` under [data]"
+    )]
+    TemperedGaps,
     /// The caller asked to stop before there was a result.
     #[error("stopped before the result was ready")]
     Stopped,

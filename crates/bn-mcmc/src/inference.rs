@@ -71,7 +71,7 @@ pub struct Checkpoint(Option<SamplerState>);
 
 impl Checkpoint {
     /// Changes whenever the content of a checkpoint does.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 }
 
 /// Where one chain stands: the part of a sampler that means the same to every version.
@@ -116,6 +116,9 @@ impl Inference {
         checkpoint: Checkpoint,
     ) -> Result<Self, Error> {
         settings.check()?;
+        if target.gaps().is_some() && (settings.always_temper || settings.temperatures.is_some()) {
+            return Err(Error::TemperedGaps);
+        }
         let problem = Problem {
             target: target.clone(),
             queries: queries.to_vec(),

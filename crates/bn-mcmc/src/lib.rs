@@ -32,6 +32,7 @@ mod kernel;
 mod modes;
 mod posterior;
 mod problem;
+mod ranking;
 mod sampler;
 mod settings;
 mod tables;
@@ -47,7 +48,7 @@ pub use inference::{Checkpoint, Inference, Position, Progress, infer};
 pub use kernel::{BlockGibbs, CoveredEdges, EdgeMoves, Kernel, Mc3, Toggles};
 pub use posterior::{
     Diagnostics, Disagreement, Doubts, Draw, Draws, EdgeProbabilities, Estimate, Link, Mixing,
-    Odds, Posterior, RankedGraph, Remedy, Tempering,
+    Odds, Posterior, RankedGraph, Remedy, Tempering, mean_and_error,
 };
 pub use settings::{Method, SamplerSettings};
 pub use target::{Heat, Target};

@@ -13,6 +13,7 @@ const DRAWS: (usize, usize) = (4000, 64_000);
 const STORED_NODES: usize = 4_000_000;
 const DRAW_OVERHEAD: usize = 20;
 
+#[derive(Clone)]
 pub(crate) struct Problem {
     pub target: Target,
     pub queries: Vec<Feature>,

@@ -19,6 +19,7 @@ pub(super) struct Summary<'a> {
     has_result: bool,
     unfinished: Option<String>,
     variables: Vec<String>,
+    adjusted_for: Vec<&'a str>,
     rows: usize,
     dynamic: bool,
     stamp: Option<&'a str>,
@@ -43,6 +44,10 @@ struct Diagnostics<'a> {
     disagreement: f64,
     edges_in_doubt: usize,
     in_doubt: Vec<[&'a str; 2]>,
+    settled_links: usize,
+    links_with_direction_in_doubt: usize,
+    links_in_doubt: usize,
+    all_sets_up_to: Option<usize>,
     log_score: Option<Mixing>,
     edge_count: Option<Mixing>,
     tempering: Option<&'a Tempering>,
@@ -58,7 +63,8 @@ impl<'a> Summary<'a> {
             converged: false,
             has_result: false,
             unfinished: Some(reason.into()),
-            variables: description.names(),
+            variables: model.finding_names(),
+            adjusted_for: model.adjusted().iter().map(|&v| &*model.variables.names()[v]).collect(),
             rows: description.rows,
             dynamic: model.target.timing() == Timing::Dynamic,
             stamp: config.report.stamp.as_deref(),
@@ -86,12 +92,17 @@ impl<'a> Summary<'a> {
         let names = model.variables.names();
         let diagnostics = posterior.diagnostics.as_ref().map(|diagnostics| {
             let doubts = diagnostics.in_doubt.iter().take(MOST_LISTED_DOUBTS);
+            let links = posterior.doubts(model.config.sampler.precision);
             Diagnostics {
                 chains: posterior.draws.chains().len(),
                 iterations: diagnostics.iterations,
                 disagreement: diagnostics.disagreement,
                 edges_in_doubt: diagnostics.in_doubt.len(),
                 in_doubt: doubts.map(|edge| [&*names[edge.from], &*names[edge.to]]).collect(),
+                settled_links: links.settled.len(),
+                links_with_direction_in_doubt: links.direction.len(),
+                links_in_doubt: links.presence.len(),
+                all_sets_up_to: diagnostics.all_sets_up_to,
                 log_score: diagnostics.log_weight,
                 edge_count: diagnostics.edge_count,
                 tempering: diagnostics.tempering.as_ref(),

@@ -19,10 +19,13 @@ pub struct StoredPosterior {
     pub method: Method,
     pub converged: bool,
     pub edges: StoredEdges,
+    /// The error of a possible edge that is not listed.
+    pub unseen_mcse: f64,
     pub queries: Vec<Estimate>,
     /// By chain.
     pub draws: Vec<Vec<StoredDraw>>,
     pub log_total: Option<f64>,
+    pub best: Option<StoredDraw>,
     pub diagnostics: Option<StoredDiagnostics>,
 }
 
@@ -40,29 +43,32 @@ pub struct StoredDiagnostics {
     in_doubt: Vec<Edge>,
     log_weight: Option<Mixing>,
     edge_count: Option<Mixing>,
+    all_sets_up_to: Option<usize>,
     tempering: Option<Tempering>,
 }
 
 impl StoredPosterior {
     pub fn new(posterior: &Posterior) -> Self {
-        let chain = |draws: &Vec<Draw>| {
-            draws.iter().map(|draw| StoredDraw::new(draw.graph.edges(), draw.log_weight)).collect()
-        };
+        let draw = |draw: &Draw| StoredDraw::new(draw.graph.edges(), draw.log_weight);
+        let chain = |draws: &Vec<Draw>| draws.iter().map(draw).collect();
         let diagnostics = |all: Diagnostics| StoredDiagnostics {
             iterations: all.iterations,
             disagreement: all.disagreement,
             in_doubt: all.in_doubt,
             log_weight: all.log_weight,
             edge_count: all.edge_count,
+            all_sets_up_to: all.all_sets_up_to,
             tempering: all.tempering,
         };
         Self {
             method: posterior.method,
             converged: posterior.converged,
             edges: stored_edges(&posterior.edges),
+            unseen_mcse: posterior.edges.unseen_mcse(),
             queries: posterior.queries.clone(),
             draws: posterior.draws.chains().iter().map(chain).collect(),
             log_total: posterior.log_total,
+            best: posterior.best.as_ref().map(draw),
             diagnostics: posterior.diagnostics.clone().map(diagnostics),
         }
     }
@@ -78,15 +84,18 @@ impl StoredPosterior {
             in_doubt: all.in_doubt,
             log_weight: all.log_weight,
             edge_count: all.edge_count,
+            all_sets_up_to: all.all_sets_up_to,
             tempering: all.tempering,
         };
         Some(Posterior {
             method: self.method,
             converged: self.converged,
-            edges: restored_edges(self.edges, target.nodes()),
+            edges: restored_edges(self.edges, target.nodes())
+                .with_unseen_mcse(self.unseen_mcse, target.prior()),
             queries: self.queries,
             draws: Draws::new(self.draws.iter().map(chain).collect()),
             log_total: self.log_total,
+            best: self.best.map(|best| best.restore(target)),
             diagnostics: self.diagnostics.map(diagnostics),
         })
     }

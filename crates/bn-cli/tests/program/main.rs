@@ -2,8 +2,10 @@
 
 mod check;
 mod config;
+mod effects;
 mod folder;
 mod formats;
+mod gaps;
 mod infer;
 mod merge;
 mod query;

@@ -28,7 +28,18 @@ pub fn read_table(settings: &DataSettings) -> Result<Dataset, TableFileError> {
     for path in files(paths)? {
         reader.read(&path).map_err(FileError::at(&path))?;
     }
-    reader.finish().map_err(FileError::at(paths.first()))
+    let dataset = reader.finish().and_then(|(sheet, read)| prepare(sheet, settings, read, None));
+    dataset.map_err(FileError::at(paths.first()))
+}
+
+/// The cells of one file, and the notes on reading it.
+pub(super) fn read_sheet(
+    path: &Path,
+    settings: &DataSettings,
+) -> Result<(Sheet, Description), TableProblem> {
+    let mut reader = Reader::new(settings);
+    reader.read(path)?;
+    reader.finish()
 }
 
 /// The paths, each pattern replaced by its files in alphabetical order.
@@ -108,20 +119,16 @@ impl<'a> Reader<'a> {
     }
 
     fn read_rows(&mut self, records: Records, header: &Header) -> Result<(), TableProblem> {
-        let (start, mut wanted) = (self.sheet.rows(), Vec::new());
+        let (start, mut cells) = (self.sheet.rows(), Vec::new());
         for (cell, name) in header.names.iter().enumerate() {
             let column = self.column(name, Position::Column(cell as u64 + 1), start)?;
-            wanted.extend(column.map(|column| (cell, column)));
+            // A column that this file lacks takes a cell past the end, which is empty.
+            cells.resize(self.sheet.columns.len(), usize::MAX);
+            column.into_iter().for_each(|column| cells[column] = cell);
         }
         self.each_line(records, header, |reader, record| {
             reader.sheet.places.push(record.line);
-            for &(cell, column) in &wanted {
-                let cell = record.cells.get(cell).unwrap_or_default();
-                if !reader.sheet.columns[column].cells.push(cell) {
-                    return Err(ReadProblem::NotText(record.line).into());
-                }
-            }
-            Ok(())
+            Ok(push_row(&mut reader.sheet.columns, &cells, record)?)
         })
     }
 
@@ -203,7 +210,7 @@ impl<'a> Reader<'a> {
         Ok(column.inspect(|&column| self.files_by_column[column] += 1))
     }
 
-    fn finish(self) -> Result<Dataset, TableProblem> {
+    fn finish(self) -> Result<(Sheet, Description), TableProblem> {
         let Self { settings, chooser, mut sheet, mut description, files_by_column, .. } = self;
         let files = sheet.places.files.len();
         if files > 1 {
@@ -224,8 +231,23 @@ impl<'a> Reader<'a> {
             let cells = Cells::of_codes(&Vec::from_iter(names.iter().map(String::as_str)), rows);
             sheet.columns.push(SheetColumn::new(name, position, chooser.is_variable(name), cells));
         }
-        prepare(sheet, settings, description, None)
+        Ok((sheet, description))
     }
+}
+
+/// Gives each column its cell of a record. Most of the time to read a table is spent here.
+#[inline(never)]
+fn push_row(
+    columns: &mut [SheetColumn],
+    cells: &[usize],
+    record: &Record,
+) -> Result<(), ReadProblem> {
+    for (column, &cell) in columns.iter_mut().zip(cells) {
+        if !column.cells.push(record.cells.get(cell).unwrap_or_default()) {
+            return Err(ReadProblem::NotText(record.line));
+        }
+    }
+    Ok(())
 }
 
 /// The files' names, with as many of their folders as tell them apart.

@@ -11,6 +11,7 @@
 //!
 //! The block kernel and the exact method are both this module.
 
+mod best;
 mod layers;
 mod marginals;
 mod recurrence;

@@ -83,6 +83,16 @@ impl Enumeration {
         }
     }
 
+    pub fn best(&self) -> Option<(Dag, f64)> {
+        let mut best = None::<(Dag, f64)>;
+        self.for_each(|graph, log_probability| {
+            if best.as_ref().is_none_or(|&(_, most)| log_probability > most) {
+                best = Some((graph.clone(), log_probability));
+            }
+        });
+        best.map(|(graph, log_probability)| (graph, log_probability + self.log_total()))
+    }
+
     pub fn edges(&self) -> EdgeProbabilities {
         let mut sums = vec![0.0; self.nodes * self.nodes];
         for (&bits, log_weight) in self.graphs.iter().zip(&self.log_weights) {

@@ -30,13 +30,14 @@ pub(crate) const SUM_WORK: f64 = 700.0;
 /// The words of charts that are tested at once.
 const WORDS: usize = 8;
 
+#[derive(Clone)]
 pub(crate) struct Atlas {
-    catalogue: Arc<Catalogue>,
+    pub catalogue: Arc<Catalogue>,
     /// By chart and then by node: the node and its descendants.
-    below: Vec<Vec<NodeSet>>,
+    below: Arc<[Vec<NodeSet>]>,
     /// The same by run of charts, by node and by descendant, with a bit for each chart.
-    barring: Vec<[u64; WORDS]>,
-    regions: Vec<Vec<Node>>,
+    barring: Arc<[[u64; WORDS]]>,
+    regions: Arc<[Vec<Node>]>,
 }
 
 /// The members of a region that take part in a jump.
@@ -66,7 +67,7 @@ impl Atlas {
                 });
             }
         }
-        Self { catalogue, below, barring, regions }
+        Self { catalogue, below: below.into(), barring: barring.into(), regions: regions.into() }
     }
 
     /// One jump, if some chart holds the region as it stands.

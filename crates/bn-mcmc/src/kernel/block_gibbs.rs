@@ -46,6 +46,11 @@ impl BlockGibbs {
         Self { catalogue, choice }
     }
 
+    /// The same blocks, drawing from other tables.
+    pub(crate) fn with_catalogue(&self, catalogue: Arc<Catalogue>) -> Self {
+        Self::over(catalogue, self.choice.clone())
+    }
+
     pub(crate) fn catalogue(&self) -> &Arc<Catalogue> {
         &self.catalogue
     }

@@ -70,6 +70,12 @@ impl Modes {
         self.0.iter()
     }
 
+    /// Takes the weights of another filling of the gaps.
+    pub fn reweigh(&mut self, target: &Target) {
+        self.0.iter_mut().for_each(|mode| mode.log_weight = target.log_weight(&mode.graph));
+        self.0.sort_by(|a, b| b.log_weight.total_cmp(&a.log_weight));
+    }
+
     /// One of the modes, more often a heavy one.
     fn draw(&self, rng: &mut Generator) -> &Mode {
         &self.0[(rng.random::<f64>().powf(ELITISM) * self.0.len() as f64) as usize]

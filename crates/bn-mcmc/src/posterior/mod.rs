@@ -12,8 +12,8 @@ pub(crate) use doubts::tolerated_spread;
 pub use doubts::{Doubts, Link, Remedy};
 pub use draws::{Draw, Draws, RankedGraph};
 pub use edges::EdgeProbabilities;
-pub use mixing::Mixing;
-pub(crate) use mixing::{mean, mean_and_error, variance};
+pub use mixing::{Mixing, mean_and_error};
+pub(crate) use mixing::{mean, variance};
 pub use odds::Odds;
 pub use pool::Disagreement;
 use serde::{Deserialize, Serialize};
@@ -57,6 +57,8 @@ pub struct Posterior {
     pub draws: Draws,
     /// For the exact method, the log of the sum of all graphs' weights.
     pub log_total: Option<f64>,
+    /// For the exact method, the most probable of all graphs.
+    pub best: Option<Draw>,
     /// For a sampler, how well its chains mixed.
     pub diagnostics: Option<Diagnostics>,
 }

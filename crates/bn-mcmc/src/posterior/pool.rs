@@ -64,6 +64,7 @@ impl Posterior {
                 .collect(),
             draws: Draws::new(sources.iter().flat_map(|run| run.draws.chains().to_vec()).collect()),
             log_total: sources[0].log_total,
+            best: sources[0].best.clone(),
             diagnostics: None,
         };
         pooled.diagnostics = pooled.pooled_diagnostics(&sources, &disagreements, precision);

@@ -7,6 +7,7 @@
 
 mod batch;
 mod estimates;
+mod filling;
 mod focus;
 mod growing;
 mod ladder;
@@ -85,6 +86,7 @@ impl Sampler {
     }
 
     fn start_round(&mut self, problem: &Problem, stop: Stop<'_>) -> Result<(), Error> {
+        let problem = &self.state.problem_for_tuning(problem);
         let (mut rng, state) = (self.state.rng.clone(), &mut self.state);
         let last = state.plan.as_ref().zip(self.estimates.as_ref());
         let planner = Planner { problem, workers: &state.workers, modes: &state.modes, last, stop };
@@ -98,7 +100,7 @@ impl Sampler {
             "round"
         );
         state.workers.par_iter_mut().for_each(|worker| worker.start_round(problem, &sources));
-        Tools::equip(&mut self.tools, problem, &plan);
+        Tools::equip(&mut self.tools, &state.workers, problem, &plan);
         state.modes.clear();
         for found in findings {
             if let Some((chain, graph)) = found.rescue {
@@ -116,7 +118,7 @@ impl Sampler {
         let state = &mut self.state;
         let Some(plan) = &state.plan else { return };
         if self.tools[0].kernels.is_empty() {
-            Tools::equip(&mut self.tools, problem, plan);
+            Tools::equip(&mut self.tools, &state.workers, problem, plan);
         }
         let to_batch_end = plan.batch_length - state.position % plan.batch_length;
         let count = ((SLICE / plan.iteration_work()) as u64).max(1).min(to_batch_end).min(left);

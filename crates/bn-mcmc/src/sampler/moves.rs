@@ -62,7 +62,9 @@ pub(super) fn rung(
         focus::links(&recent, tuning.needs),
     );
 
-    let mut moves = single_edge_moves(tuning, &surveys, &mix, mean(|table| table.novelty));
+    // Each filling of the gaps makes every set new.
+    let novelty = if tuning.target.gaps().is_some() { 1.0 } else { mean(|table| table.novelty) };
+    let mut moves = single_edge_moves(tuning, &surveys, &mix, novelty);
     moves.extend(jumps(tuning, &surveys, &mix, &choice, rng));
     moves.insert(0, (Move::Block(choice), 1.0, mix.mean_work));
     tracing::trace!(

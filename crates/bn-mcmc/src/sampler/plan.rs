@@ -1,8 +1,10 @@
 //! Everything that is fixed for one round.
 
+use bn_graph::Dag;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::filling;
 use super::rung::{Kernels, Rung};
 use crate::Heat;
 use crate::problem::Problem;
@@ -37,6 +39,8 @@ pub(super) struct Plan {
     pub sweep: u64,
     pub draw_interval: u64,
     pub survey_interval: u64,
+    /// `None` if no cell is missing.
+    pub fill_interval: Option<u64>,
     /// `None` if the chains make no jumps.
     pub trail_interval: Option<u64>,
 }
@@ -84,18 +88,22 @@ impl Plan {
     pub fn new(
         problem: &Problem,
         mut round: Round,
-        rungs: Vec<Rung>,
+        mut rungs: Vec<Rung>,
         swaps: Swaps,
         audited: Option<u32>,
+        typical: &Dag,
     ) -> Self {
+        let per_filling = filling::pace(&problem.target, &mut rungs[0], typical);
         let sweep = rungs.iter().map(|rung| rung.sweep).min().unwrap_or(1).max(1);
         let sweep_work = sweep as f64 * rungs.iter().map(|rung| rung.work).sum::<f64>();
-        let sweeps = ((round.batch_work / sweep_work) as u64).max(1);
-        round.batch_work = round.batch_work.max(sweep_work);
+        let unit = per_filling.unwrap_or(1);
+        let sweeps = ((round.batch_work / sweep_work) as u64 / unit).max(1) * unit;
+        round.batch_work = round.batch_work.max(unit as f64 * sweep_work);
         Self {
             trail_interval: rungs[0]
                 .trail
                 .map(|graphs| sweep * (sweeps * round.batches).div_ceil(graphs)),
+            fill_interval: per_filling.map(|sweeps| sweep * sweeps),
             round,
             rungs,
             swaps,

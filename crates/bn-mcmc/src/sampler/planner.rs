@@ -65,10 +65,11 @@ impl Planner<'_> {
         let (heats, swaps) = self.temperatures();
         let old_heats = last.map_or(vec![Heat::COLD], Plan::heats);
         let sources = Vec::from_iter(heats.iter().map(|&heat| nearest(&old_heats, heat)));
+        let typical = &self.workers[0].replicas.state(0).graph;
         if problem.settings.method == Method::Mc3 {
             let rungs = heats.iter().map(|&heat| self.mc3_rung(heat)).collect();
             // MC3 is the published algorithm, with no search to wait for.
-            let plan = Plan::new(problem, round, rungs, swaps, Some(0));
+            let plan = Plan::new(problem, round, rungs, swaps, Some(0), typical);
             return Ok(Next { plan, sources, findings: Vec::new() });
         }
 
@@ -97,7 +98,11 @@ impl Planner<'_> {
             )?);
         }
         let audited = if audits { Some(round.number) } else { last.and_then(|plan| plan.audited) };
-        Ok(Next { plan: Plan::new(problem, round, rungs, swaps, audited), sources, findings })
+        Ok(Next {
+            plan: Plan::new(problem, round, rungs, swaps, audited, typical),
+            sources,
+            findings,
+        })
     }
 
     fn is_audit_due(&self, round: Round) -> bool {

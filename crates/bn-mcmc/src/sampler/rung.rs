@@ -121,6 +121,19 @@ impl Kernels {
         }
     }
 
+    /// Makes blocks and jumps draw from `catalogue`.
+    pub fn set_catalogue(&mut self, catalogue: &Arc<Catalogue>) {
+        for (mover, _) in &mut self.0 {
+            match mover {
+                Mover::Block(blocks) => {
+                    *blocks = Arc::new(blocks.with_catalogue(Arc::clone(catalogue)))
+                }
+                Mover::Jump(atlas) => Arc::make_mut(atlas).catalogue = Arc::clone(catalogue),
+                Mover::Plain(_) => {}
+            }
+        }
+    }
+
     /// The tables of the block moves, if there are any.
     pub fn catalogue(&self) -> Option<&Catalogue> {
         self.0.iter().find_map(|(mover, _)| match mover {

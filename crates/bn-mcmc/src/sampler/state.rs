@@ -1,6 +1,7 @@
 //! The part of a sampler that a checkpoint holds.
 
 use rand::SeedableRng;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::batch::Batch;
@@ -45,6 +46,20 @@ impl SamplerState {
             worst_mcse: None,
             has_just_looked: false,
         }
+    }
+
+    /// Tuning needs one score. If cells are missing, the chains take turns to lend it their filling,
+    /// and the tables and modes are brought up to date with that.
+    pub(super) fn problem_for_tuning(&mut self, problem: &Problem) -> Problem {
+        let (Some(_), Some(plan)) = (problem.target.gaps(), &mut self.plan) else {
+            return problem.clone();
+        };
+        let lender = &self.workers[plan.round.number as usize % self.workers.len()];
+        let target = problem.target.filled(&lender.cells);
+        let tables = plan.rungs[0].tables.par_iter_mut().enumerate();
+        tables.for_each(|(node, table)| table.rescore(node, target.score()));
+        self.modes.iter_mut().for_each(|modes| modes.reweigh(&target));
+        Problem { target, ..problem.clone() }
     }
 
     /// Each chain's closed batches, once there are any.

@@ -66,6 +66,7 @@ pub(super) fn posterior(
         diagnostics: Some(diagnostics(problem, state, &estimates, &draws)),
         draws,
         log_total: None,
+        best: None,
     }
 }
 

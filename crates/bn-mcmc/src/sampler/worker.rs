@@ -1,6 +1,7 @@
 //! One of the sampler's chains: its moves, and what it records.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bn_graph::{Dag, Edge, PackedDag};
 use bn_score::ScoreCache;
@@ -9,6 +10,7 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::batch::Batch;
+use super::filling::Tabulation;
 use super::plan::{KEPT_BATCHES, Plan, draws_per_batch};
 use super::rung::Kernels;
 use super::survey::Survey;
@@ -32,28 +34,50 @@ pub(super) struct Worker {
     pub surveys: Vec<Survey>,
     /// Graphs from throughout this round, for the next atlas.
     pub trail: Vec<PackedDag>,
+    /// The filling of the missing cells, if there are any.
+    pub cells: Vec<f64>,
     open: Batch,
     edge_sums: EdgeSums,
 }
 
 /// The part of a chain that only makes it fast.
 pub(super) struct Tools {
+    /// The posterior given the chain's filling.
+    target: Target,
     cache: ScoreCache,
     /// By rung.
     pub kernels: Vec<Kernels>,
+    /// If cells are missing.
+    tabulation: Option<Arc<Tabulation>>,
 }
 
 impl Tools {
     pub fn new(target: &Target) -> Self {
-        Self { cache: target.score_cache(CHAIN_CACHE_BYTES), kernels: Vec::new() }
+        let cache = target.score_cache(CHAIN_CACHE_BYTES);
+        Self { target: target.clone(), cache, kernels: Vec::new(), tabulation: None }
+    }
+
+    /// From now on, scores by the filling `cells`.
+    fn fill(&mut self, cells: &[f64], plan: &Plan) {
+        let Some(tabulation) = &self.tabulation else { return };
+        self.target = self.target.filled(cells);
+        self.cache = self.target.score_cache(CHAIN_CACHE_BYTES);
+        self.kernels[0].set_catalogue(&tabulation.catalogue(&self.target, &plan.rungs[0]));
     }
 
     /// Gives the tools of each chain the kernels of `plan`.
-    pub fn equip(all: &mut [Self], problem: &Problem, plan: &Plan) {
+    pub fn equip(all: &mut [Self], workers: &[Worker], problem: &Problem, plan: &Plan) {
         // The old tables go first, so that memory never holds both.
         all.iter_mut().for_each(|tools| tools.kernels.clear());
-        for (kernels, tools) in plan.kernels(problem, all.len()).into_iter().zip(all) {
+        for (kernels, tools) in plan.kernels(problem, all.len()).into_iter().zip(&mut *all) {
             tools.kernels = kernels;
+        }
+        if plan.fill_interval.is_some() {
+            let tabulation = Arc::new(Tabulation::new(&problem.target, &plan.rungs[0]));
+            for (tools, worker) in all.iter_mut().zip(workers) {
+                tools.tabulation = Some(Arc::clone(&tabulation));
+                tools.fill(&worker.cells, plan);
+            }
         }
     }
 }
@@ -62,6 +86,7 @@ impl Worker {
     pub fn new(problem: &Problem, mut rng: Generator) -> Self {
         let (target, start) = (&problem.target, random_start(&problem.target, &mut rng));
         Self {
+            cells: target.gaps().map(|gaps| gaps.first_filling(&mut rng)).unwrap_or_default(),
             replicas: Replicas::new(target, start, 1, rng),
             batches: Vec::new(),
             surveys: vec![Survey::default()],
@@ -95,9 +120,13 @@ impl Worker {
         plan: &Plan,
         iterations: Range<u64>,
     ) {
-        let (target, heats) = (&problem.target, plan.heats());
+        let heats = plan.heats();
         let counts_edges = tools.kernels[0].catalogue().is_none();
         for iteration in iterations {
+            if plan.fill_interval.is_some_and(|interval| iteration.is_multiple_of(interval)) {
+                self.refill(tools, plan);
+            }
+            let target = &tools.target;
             for (rung, kernels) in tools.kernels.iter_mut().enumerate() {
                 let mut walker = self.replicas.walker(rung, heats[rung], target, &mut tools.cache);
                 let sums = (rung == 0).then_some(&mut self.edge_sums);
@@ -121,6 +150,28 @@ impl Worker {
                     survey.graphs.push(self.replicas.state(rung).graph.clone());
                 }
             }
+        }
+    }
+
+    /// Draws the missing cells given the graph.
+    fn refill(&mut self, tools: &mut Tools, plan: &Plan) {
+        let Some(gaps) = tools.target.gaps() else { return };
+        let graph = self.replicas.state(0).graph.clone();
+        gaps.refill(&mut self.cells, &graph, &mut self.replicas.rng);
+        self.sum_edges(tools);
+        tools.fill(&self.cells, plan);
+        // Kernels must forget what they know of the graph.
+        self.replicas.restart(&tools.target, graph);
+    }
+
+    /// Moves the sums over the sets of the present tables into the open batch.
+    fn sum_edges(&mut self, tools: &Tools) {
+        let sums =
+            self.edge_sums.close(tools.kernels[0].catalogue().map_or(&[], Catalogue::tables));
+        if self.open.nodes.is_empty() {
+            self.open.nodes = sums;
+        } else {
+            self.open.nodes.iter_mut().zip(sums).for_each(|(open, more)| open.absorb(more));
         }
     }
 
@@ -148,9 +199,9 @@ impl Worker {
     }
 
     fn take_batch(&mut self, tools: &Tools) -> Batch {
-        let tables = tools.kernels[0].catalogue().map_or(&[][..], Catalogue::tables);
+        self.sum_edges(tools);
         let fresh = Batch { hits: vec![0.0; self.open.hits.len()], ..Batch::default() };
-        Batch { nodes: self.edge_sums.close(tables), ..std::mem::replace(&mut self.open, fresh) }
+        std::mem::replace(&mut self.open, fresh)
     }
 
     /// Before a round with batches twice as long, joins the batches in pairs, from the newest, and

@@ -1,9 +1,10 @@
 //! What is known of one node's parent sets between rounds.
 
 use bn_graph::{Node, ParentSet};
+use bn_score::{Cost, LocalScore};
 use serde::{Deserialize, Serialize};
 
-use super::SetWeights;
+use super::{Rescoring, SetWeights};
 
 /// A node's table, and how far the search for it has gone.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -37,6 +38,17 @@ impl Candidates {
         let mut leaders = Vec::from_iter(self.sets.iter().filter(|set| set.leads).map(weigh));
         leaders.sort_by(|a, b| b.1.total_cmp(&a.1));
         leaders
+    }
+
+    /// How to score the sets again.
+    pub fn rescoring(&self, cost: Cost) -> Rescoring {
+        Rescoring::new(self.sets.iter().map(|set| set.parents.clone()).collect(), cost)
+    }
+
+    /// Takes another score, under which every set is worth extending again.
+    pub fn rescore(&mut self, node: Node, score: &dyn LocalScore) {
+        self.sets.iter_mut().for_each(|set| set.likelihood = score.score(node, &set.parents));
+        self.extended.clear();
     }
 
     /// The sets with their log likelihoods.

@@ -5,6 +5,7 @@ mod candidates;
 mod catalogue;
 mod census;
 mod growth;
+mod rescoring;
 mod scenarios;
 mod search;
 mod set_table;
@@ -16,6 +17,7 @@ pub(crate) use candidates::Candidates;
 pub(crate) use catalogue::Catalogue;
 pub(crate) use census::census_size;
 pub(crate) use growth::{Growth, Limits};
+pub(crate) use rescoring::Rescoring;
 pub(crate) use set_table::{Open, SetTable, Total};
 pub(crate) use weights::SetWeights;
 
