@@ -123,6 +123,7 @@ impl Inference {
             target: target.clone(),
             queries: queries.to_vec(),
             settings: settings.clone(),
+            takes_census: true,
             extras: Vec::new(),
         };
         let sum = Sum::plan(target, settings)?;
@@ -142,6 +143,13 @@ impl Inference {
             sampler.start_from(&self.problem, positions)?;
         }
         Ok(self)
+    }
+
+    /// Lets the sampler stop without scoring every small parent set, which can take seconds. This
+    /// suits many short runs on one table.
+    pub fn without_census(mut self) -> Self {
+        self.problem.takes_census = false;
+        self
     }
 
     /// Adds a kernel of your own, which every chain then steps once an iteration at every

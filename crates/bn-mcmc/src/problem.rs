@@ -18,6 +18,8 @@ pub(crate) struct Problem {
     pub target: Target,
     pub queries: Vec<Feature>,
     pub settings: SamplerSettings,
+    /// Whether the audit scores every small parent set.
+    pub takes_census: bool,
     /// Makers of the caller's own kernels.
     pub extras: Vec<Arc<dyn Fn() -> Box<dyn Kernel> + Send + Sync>>,
 }

@@ -68,10 +68,9 @@ fn limits(tuning: &Tuning<'_>, is_first: bool) -> (usize, Limits) {
     let extension_work = target.score().cost().extensions + GROWTH_WORK + NODE_WORK * nodes;
     let extensions = |work: f64| (work / nodes / extension_work) as usize;
     let regular = (GROWTH_SHARE * tuning.work).min(MOST_GROWTH);
-    let (wide, audited) = match tuning.audits {
-        true => (AUDIT_BEAM, census_size(target, AUDIT_CENSUS, AUDIT_SIZE)),
-        false => (0.0, 0),
-    };
+    let wide = if tuning.audits { AUDIT_BEAM } else { 0.0 };
+    let census = if tuning.audits && tuning.takes_census { AUDIT_CENSUS } else { 0.0 };
+    let audited = census_size(target, census, AUDIT_SIZE);
     let budget =
         extensions(regular.max(wide)).max(if is_first { FIRST_BUDGET } else { LEAST_BUDGET });
     let passes = (budget / PASS_BUDGET).clamp(1, MOST_PASSES);

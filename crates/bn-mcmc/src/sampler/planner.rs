@@ -86,6 +86,7 @@ impl Planner<'_> {
                 round,
                 work: round.work(problem) / heats.len() as f64,
                 audits: audits && rungs.is_empty(),
+                takes_census: problem.takes_census,
                 findings: if rungs.is_empty() { &findings } else { &[] },
                 needs: &needs,
                 worth_of_jumps: self.worth_of_jumps(),

@@ -14,7 +14,8 @@ const NODES: usize = 12;
 fn warmed_up() -> (Problem, Sampler) {
     let target = Target::prior_only(Prior::new(NODES, Timing::Static, Base::Sparse)).unwrap();
     let settings = SamplerSettings { method: Method::Gibbs, precision: 1e-4, ..Default::default() };
-    let problem = Problem { target, queries: Vec::new(), settings, extras: Vec::new() };
+    let problem =
+        Problem { target, queries: Vec::new(), settings, takes_census: true, extras: Vec::new() };
     let mut sampler = Sampler::new(&problem);
     while sampler.state.iterations < 500 || sampler.state.position > 0 {
         sampler.step(&problem, &|| false);

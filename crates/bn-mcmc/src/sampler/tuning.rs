@@ -33,6 +33,8 @@ pub(super) struct Tuning<'a> {
     pub work: f64,
     /// Whether to search widely for sets that every chain has missed.
     pub audits: bool,
+    /// Whether that includes a census.
+    pub takes_census: bool,
     /// By team, if the rung is to make jumps.
     pub findings: &'a [Findings],
     /// From 0 to 1.

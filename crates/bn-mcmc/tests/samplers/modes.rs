@@ -103,3 +103,12 @@ fn four_parents_that_matter_only_together_are_found_among_forty() {
     assert!(posterior.converged && expected > 3.9, "{expected}");
     assert_eq!(posterior.diagnostics.unwrap().all_sets_up_to, Some(4));
 }
+
+#[test]
+fn a_run_without_the_census_claims_only_the_sizes_that_it_scored() {
+    let mut settings = gibbs();
+    settings.precision = 0.05;
+    let inference = Inference::new(&parities::<1>(40, 1000, &[]), &[], &settings).unwrap();
+    let posterior = inference.without_census().finish().unwrap();
+    assert!(posterior.converged && posterior.diagnostics.unwrap().all_sets_up_to < Some(4));
+}
