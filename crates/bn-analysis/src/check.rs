@@ -176,7 +176,7 @@ impl Checking<'_> {
         let (model, control) = (self.model.with_table(table)?, self.control);
         let seconds = (self.deadline - control.elapsed()) / runs as f64;
         let settings = rough_settings(model.config.sampler.seed, seconds);
-        let mut inference = Inference::new(&model.target, &[], &settings)?;
+        let mut inference = Inference::new(&model.target, &[], &settings)?.without_census();
         let end = control.elapsed() + seconds;
         inference.run(&|| control.is_past(end), |_, _| {
             control.report(Phase::Check, self.deadline, None);

@@ -171,7 +171,8 @@ impl<'a> Family<'a> {
         if pairs.all(|(here, held)| here.log_strength() == held.log_strength()) {
             settings.precision /= 2.0;
         }
-        let mut run = Inference::new(&self.target.with_prior(prior)?, self.queries, &settings)?;
+        let target = self.target.with_prior(prior)?;
+        let mut run = Inference::new(&target, self.queries, &settings)?.without_census();
         let budget = self.budget.for_one_run();
         run.run(&|| budget.is_spent(), |_, progress| (budget.watch)(progress));
         run.posterior().and_then(|found| self.summarise(&found)).ok_or(Error::Stopped)
