@@ -23,7 +23,7 @@ fn a_table_with_no_complete_row_is_a_whole_analysis() {
     let infer = "infer t.csv --config c.toml --precision 0.04";
     assert_mentions(
         &bench.run(&format!("{infer} --out first"), 0),
-        &["160 rows", "missing: 160 cells"],
+        &["160 rows", "160 missing cells"],
     );
     let edges = bench.edges("first");
     assert!(edges["B>C"] + edges["C>B"] > 0.9 && edges["A>D"] + edges["D>A"] < 0.5);
