@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use bn_graph::{Edge, Feature, Timing, Variables};
 use bn_mcmc::{Method, SamplerSettings, Target, infer};
 use bn_prior::{BeliefSettings, PriorSettings};
-use bn_score::ScoreSettings;
+use bn_score::{ScoreKind, ScoreSettings};
 use serde::Deserialize;
 
 const CASES: [&str; 13] = [
@@ -45,7 +45,9 @@ fn check(method: Method, proposal_strength: Option<f64>, tolerance: f64) {
     for name in CASES {
         let text =
             std::fs::read_to_string(common::oracle(&format!("beliefs/{name}.toml"))).unwrap();
-        let case: Case = toml::from_str(&text).unwrap();
+        let mut case: Case = toml::from_str(&text).unwrap();
+        // The other program used BDeu throughout.
+        case.score.kind = Some(ScoreKind::Bdeu);
         let mut variables = Variables::new(table.names()).unwrap();
         case.classes
             .iter()
