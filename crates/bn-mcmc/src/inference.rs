@@ -3,13 +3,15 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use bn_graph::{Dag, Feature};
+use bn_graph::Feature;
 use serde::{Deserialize, Serialize};
 
 use crate::exact::ExactRun;
 use crate::problem::Problem;
 use crate::sampler::{Sampler, SamplerState};
-use crate::{Error, Exact, Generator, Kernel, Method, Posterior, SamplerSettings, Stop, Target};
+use crate::{
+    Error, Exact, Kernel, Method, Position, Posterior, Progress, SamplerSettings, Stop, Target,
+};
 
 /// `auto` takes the exact method at once up to this estimate in seconds.
 const CHEAP: f64 = 6.0;
@@ -72,29 +74,6 @@ pub struct Checkpoint(Option<SamplerState>);
 impl Checkpoint {
     /// Changes whenever the content of a checkpoint does.
     pub const VERSION: u32 = 3;
-}
-
-/// Where one chain stands: the part of a sampler that means the same to every version.
-#[derive(Clone, Debug)]
-pub struct Position {
-    /// Its graph at temperature 1.
-    pub graph: Dag,
-    /// Its random number generator.
-    pub generator: Generator,
-}
-
-/// Where an inference stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// Iterations of each chain so far.
-    pub iterations: u64,
-    /// The largest standard error at the last look, once there has been one.
-    pub worst_mcse: Option<f64>,
-    /// The number of temperatures in use.
-    pub temperatures: usize,
-    /// Whether it has converged or run out of iterations.
-    pub finished: bool,
 }
 
 impl Inference {

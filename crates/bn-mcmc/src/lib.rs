@@ -32,6 +32,7 @@ mod kernel;
 mod modes;
 mod posterior;
 mod problem;
+mod progress;
 mod ranking;
 mod sampler;
 mod settings;
@@ -44,12 +45,13 @@ mod walker;
 pub use chain::Chain;
 pub use error::Error;
 pub use exact::{Exact, Obstacle};
-pub use inference::{Checkpoint, Inference, Position, Progress, infer};
+pub use inference::{Checkpoint, Inference, infer};
 pub use kernel::{BlockGibbs, CoveredEdges, EdgeMoves, Kernel, Mc3, Toggles};
 pub use posterior::{
     Diagnostics, Disagreement, Doubts, Draw, Draws, EdgeProbabilities, Estimate, Link, Mixing,
     Odds, Posterior, RankedGraph, Remedy, Tempering, mean_and_error,
 };
+pub use progress::{Position, Progress};
 pub use settings::{Method, SamplerSettings};
 pub use target::{Heat, Target};
 pub use walker::{Change, Revision, Walker};
