@@ -102,3 +102,14 @@ fn force_replaces_a_run_of_format_1() {
     ];
     assert_eq!(left, [&run[..], &["query.json", "summary.json"]].concat());
 }
+
+#[test]
+fn runs_of_format_2_open_whole_and_resume() {
+    let bench = bench_with("format-2");
+    for run in ["exact", "gaps", "exact", "gaps"] {
+        assert_opens_whole(&bench, run);
+    }
+    bench.run("resume unfinished --iterations 1000000 --no-check", 0);
+    let (resumed, whole) = (bench.edges("unfinished"), bench.edges("gaps"));
+    assert!(resumed.iter().all(|(edge, probability)| (probability - whole[edge]).abs() < 0.1));
+}
