@@ -71,7 +71,7 @@ impl LocalScore for Association {
                 .map(|cells| CellTerms::new(self.ess / cells))
                 .map(|terms| move |count| terms.at(count))
         };
-        let Some(sums) = self.counter.extension_sums(node, parents, terms) else {
+        let Some(sums) = self.counter.extension_sums(node, parents, terms, scores.len()) else {
             return score_one_by_one(self, node, parents, scores);
         };
         let margins = &self.margins[node];

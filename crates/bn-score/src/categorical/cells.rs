@@ -3,6 +3,10 @@
 use hashbrown::HashMap;
 use multiversion::multiversion;
 
+/// Rows take turns among this many counters for each cell, so that a run of rows in one cell need
+/// not wait for one counter.
+const WAYS: usize = 4;
+
 /// A categorical column.
 #[derive(Clone, Copy)]
 pub(crate) struct Factor<'a> {
@@ -19,17 +23,10 @@ pub(crate) struct Cells {
     possible: f64,
 }
 
-/// A row and the number of times that it occurs.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct WeightedRow {
-    pub row: u32,
-    pub weight: u16,
-}
-
 /// Rows sorted by the occupied cells of a family: by their parents' cell, then by the child.
 pub(crate) struct Groups {
-    pub rows: Vec<WeightedRow>,
-    /// Each cell's range of `rows`, with the ordinal of its parents' cell.
+    pub rows: Vec<u32>,
+    /// Each cell's range of `rows`, with the index of its parents' cell.
     pub cells: Vec<(std::ops::Range<usize>, usize)>,
 }
 
@@ -71,28 +68,27 @@ impl Cells {
         counts
     }
 
-    /// Sorts the rows by cell and, within each, by `child`.
+    /// Sorts the rows that have any weight by cell and, within each, by `child`.
     pub fn group(mut self, child: Factor<'_>, weights: &[u8]) -> Groups {
         self.compact(child.levels);
         self.split(child);
-        let mut next = vec![0_u32; self.bound];
-        self.indices.iter().for_each(|&cell| next[cell as usize] += 1);
-        let (mut cells, mut start, mut ordinal) = (Vec::new(), 0, 0);
-        for sizes in next.chunks_mut(child.levels) {
-            let before = start;
-            for slot in sizes.iter_mut().filter(|size| **size > 0) {
-                let size = std::mem::replace(slot, start as u32) as usize;
-                cells.push((start..start + size, ordinal));
-                start += size;
-            }
-            ordinal += usize::from(start > before);
+        let ways = if self.bound * WAYS * WAYS < weights.len() { WAYS } else { 1 };
+        spread(&mut self.indices, weights, ways as u32);
+        let mut next = vec![0_u32; (1 + self.bound) * ways];
+        self.indices.iter().for_each(|&slot| next[slot as usize] += 1);
+        let mut end = 0;
+        for size in &mut next {
+            (*size, end) = (end, end + *size);
         }
-        let mut rows = vec![WeightedRow::default(); self.indices.len()];
-        for (row, (&cell, &weight)) in (0..).zip(self.indices.iter().zip(weights)) {
-            let slot = &mut next[cell as usize];
-            rows[*slot as usize] = WeightedRow { row, weight: weight.into() };
-            *slot += 1;
+        let mut rows = vec![0; weights.len()];
+        for (row, &slot) in (0..).zip(&self.indices) {
+            let place = &mut next[slot as usize];
+            rows[*place as usize] = row;
+            *place += 1;
         }
+        let end = |cell: usize| next[cell * ways + ways - 1] as usize;
+        let occupied = (0..self.bound).filter(|&cell| end(cell) < end(cell + 1));
+        let cells = occupied.map(|cell| (end(cell)..end(cell + 1), cell / child.levels)).collect();
         Groups { rows, cells }
     }
 
@@ -117,5 +113,14 @@ impl Cells {
 fn append_digit(indices: &mut [u32], base: u32, digits: &[u8]) {
     for (index, &digit) in indices.iter_mut().zip(digits) {
         *index = *index * base + u32::from(digit);
+    }
+}
+
+/// Turns cells into their counters, of which the first `ways` take the rows of no weight. `ways`
+/// is a power of two.
+#[multiversion(targets = "simd")]
+fn spread(indices: &mut [u32], weights: &[u8], ways: u32) {
+    for (row, (index, &weight)) in indices.iter_mut().zip(weights).enumerate() {
+        *index = if weight > 0 { *index + 1 } else { 0 } * ways + (row as u32 & (ways - 1));
     }
 }

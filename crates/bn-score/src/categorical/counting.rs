@@ -29,7 +29,7 @@ impl Counter {
         Cells::of(self.rows.len(), set.iter().map(|&node| self.rows.factor(node)))
     }
 
-    /// For each variable as one more parent of `node`, sums over the cells of the family and over
+    /// For each of the first `variables` as one more parent of `node`, sums over the cells of the family and over
     /// those of the parents. `terms` maps the number of cells of the parents to what a count adds to
     /// each. `None` if the table is too large for one pass.
     pub fn extension_sums<const N: usize, F: Fn(u32) -> [f64; N]>(
@@ -37,14 +37,13 @@ impl Counter {
         node: Node,
         parents: &ParentSet,
         terms: impl Fn(f64) -> [F; 2],
+        variables: usize,
     ) -> Option<Vec<[[f64; N]; 2]>> {
         let one_hot = self.one_hot.get_or_init(|| OneHot::new(&self.rows)).as_ref()?;
         let cells = self.cells(parents);
         let parent_cells = cells.possible();
         let groups = cells.group(self.rows.factor(node), self.rows.weights_for(node));
-        let mut sums = vec![[[0.0; N]; 2]; self.rows.variables()];
-        one_hot.add_up(&groups, |levels| terms(parent_cells * levels as f64), &mut sums);
-        Some(sums)
+        Some(one_hot.add_up(&groups, |levels| terms(parent_cells * levels as f64), variables))
     }
 
     pub fn cost(&self) -> Cost {
@@ -55,7 +54,7 @@ impl Counter {
         };
         let mean_levels = self.rows.total_levels() as f64 / nodes.max(1) as f64;
         let cells = mean_levels.powi(3).min(rows);
-        let extensions = 500.0 + 2.0 * rows + width as f64 * (0.015 * rows + 0.7 * cells);
+        let extensions = 500.0 + 1.5 * rows + width as f64 * (0.015 * rows + cells);
         Cost { single, extensions }
     }
 }

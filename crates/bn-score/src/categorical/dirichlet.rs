@@ -69,7 +69,7 @@ impl LocalScore for Dirichlet {
 
     fn score_extensions(&self, node: Node, parents: &ParentSet, scores: &mut [f64]) {
         let terms = |cells| self.risings(cells, node).map(|rising| move |count| [rising.at(count)]);
-        let Some(sums) = self.counter.extension_sums(node, parents, terms) else {
+        let Some(sums) = self.counter.extension_sums(node, parents, terms, scores.len()) else {
             return score_one_by_one(self, node, parents, scores);
         };
         for (score, [[family], [margin]]) in scores.iter_mut().zip(sums) {

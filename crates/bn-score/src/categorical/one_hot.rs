@@ -1,131 +1,193 @@
 //! Scoring every one-parent extension of a family in one pass over the rows.
 //!
-//! A row is written as one byte for each level of each variable. Adding up the rows of a cell
-//! then counts that cell against every candidate parent at once, 64 levels to a vector addition.
+//! A row is written as one byte for each level of each variable, which holds the row's weight or 0.
+//! Adding up the rows of a cell then counts that cell against every candidate parent at once. The
+//! last level of a variable needs no byte, since it has what the others leave.
 
 use bn_graph::Node;
 use multiversion::multiversion;
 
-use super::cells::{Groups, WeightedRow};
+use super::cells::Groups;
 use super::rows::DistinctRows;
 
-const LANES: usize = 64;
+const LANES: usize = 32;
 /// Past this size, extensions are scored one by one.
 const MAX_BYTES: usize = 1 << 30;
 
-type Counts = [u32; LANES];
-
 #[derive(Clone)]
-#[repr(align(64))]
-struct Indicators([u8; LANES]);
+#[repr(align(32))]
+struct Chunk([u8; LANES]);
 
-/// The indicators of up to 64 levels in every row.
-struct Strip {
-    /// The variable behind each lane, and its number of levels.
-    owners: Vec<(Node, usize)>,
-    rows: Vec<Indicators>,
+/// Variables with equally many levels. They share a pseudocount, and stand together in a row.
+struct Band {
+    levels: usize,
+    /// Ascending.
+    nodes: Vec<Node>,
+    first_lane: usize,
 }
 
 pub(super) struct OneHot {
-    strips: Vec<Strip>,
+    bands: Vec<Band>,
+    /// Row by row. The first byte of a row is its weight.
+    chunks: Vec<Chunk>,
+    row_length: usize,
+}
+
+fn lanes(levels: usize) -> usize {
+    levels.max(2) - 1
 }
 
 impl OneHot {
     /// The bytes that one row takes, unless all rows together would take too many.
     pub fn width(rows: &DistinctRows) -> Option<usize> {
-        Some(rows.total_levels().next_multiple_of(LANES)).filter(|w| w * rows.len() <= MAX_BYTES)
+        let used: usize = (0..rows.variables()).map(|node| lanes(rows.factor(node).levels)).sum();
+        Some((1 + used).next_multiple_of(LANES)).filter(|width| width * rows.len() <= MAX_BYTES)
     }
 
     pub fn new(rows: &DistinctRows) -> Option<Self> {
-        let blank = || Strip { owners: Vec::new(), rows: vec![Indicators([0; LANES]); rows.len()] };
-        let mut strips: Vec<_> = (0..Self::width(rows)? / LANES).map(|_| blank()).collect();
-        // Variables with equally many levels share a pseudocount, so they stand together.
-        let mut nodes = Vec::from_iter(0..rows.variables());
-        nodes.sort_by_key(|&node| rows.factor(node).levels);
-        let mut first = 0;
-        for node in nodes {
-            let factor = rows.factor(node);
-            for lane in first..first + factor.levels {
-                strips[lane / LANES].owners.push((node, factor.levels));
-            }
-            for (row, &code) in factor.codes.iter().enumerate() {
-                let lane = first + usize::from(code);
-                strips[lane / LANES].rows[row].0[lane % LANES] = 1;
-            }
-            first += factor.levels;
+        let row_length = Self::width(rows)? / LANES;
+        let mut chunks = vec![Chunk([0; LANES]); row_length * rows.len()];
+        for (row, &weight) in chunks.chunks_exact_mut(row_length).zip(rows.weights()) {
+            row[0].0[0] = weight;
         }
-        Some(Self { strips })
+        let levels = |&node: &Node| rows.factor(node).levels;
+        let mut nodes = Vec::from_iter(0..rows.variables());
+        nodes.sort_by_key(levels);
+        let (mut bands, mut first_lane) = (Vec::new(), 1);
+        for nodes in nodes.chunk_by(|a, b| levels(a) == levels(b)) {
+            let levels = levels(&nodes[0]);
+            bands.push(Band { levels, nodes: nodes.to_vec(), first_lane });
+            for &node in nodes {
+                for (row, &code) in chunks.chunks_exact_mut(row_length).zip(rows.factor(node).codes)
+                {
+                    let has_lane = usize::from(code) < lanes(levels);
+                    let lane = first_lane + usize::from(code).min(lanes(levels) - 1);
+                    row[lane / LANES].0[lane % LANES] = row[0].0[0] * u8::from(has_lane);
+                }
+                first_lane += lanes(levels);
+            }
+        }
+        Some(Self { bands, chunks, row_length })
     }
 
-    /// Adds to `sums`, for each variable as one more parent of the family in `groups`, a term for
-    /// each cell of the family and for each of the parents. `terms` maps that parent's number of
-    /// levels to those two functions of a count.
+    /// For each of the first `variables` as one more parent of the family in `groups`, the sum of a
+    /// term for each cell of the family, and of one for each cell of the parents. `terms` maps that
+    /// parent's number of levels to those two functions of a count, which must be 0 at 0.
     pub fn add_up<const N: usize, F: Fn(u32) -> [f64; N]>(
         &self,
         groups: &Groups,
         terms: impl Fn(usize) -> [F; 2],
-        sums: &mut [[[f64; N]; 2]],
-    ) {
-        let parent_cells = groups.cells.last().map_or(0, |(_, parents)| parents + 1);
-        let mut family = vec![[0; LANES]; groups.cells.len()];
-        let mut margin = vec![[0; LANES]; parent_cells];
-        for strip in &self.strips {
-            count(&strip.rows, groups, &mut family, &mut margin);
-            let mut first = 0;
-            for owners in strip.owners.chunk_by(|a, b| a.1 == b.1) {
-                let lanes = first..first + owners.len();
-                for (side, term) in terms(owners[0].1).iter().enumerate() {
-                    let by_lane = sum_lanes(term, [&family, &margin][side], lanes.clone());
-                    for (lane, &(node, _)) in lanes.clone().zip(owners) {
-                        add(&mut sums[node][side], by_lane[lane]);
-                    }
-                }
-                first += owners.len();
+        variables: usize,
+    ) -> Vec<[[f64; N]; 2]> {
+        let start = |band: &Band| {
+            let wanted = band.nodes.partition_point(|&node| node < variables);
+            terms(band.levels).map(|term| Sums { term, each: vec![[0.0; N]; wanted], lone_rows: 0 })
+        };
+        let mut sums = Vec::from_iter(self.bands.iter().map(start));
+        let mut add = |side: usize, counts: &[[u32; LANES]]| {
+            let bands = self.bands.iter().zip(&mut sums);
+            bands.for_each(|(band, sums)| sums[side].add(band, counts.as_flattened()));
+        };
+        let [mut family, mut margin] = [(); 2].map(|()| vec![[0; LANES]; self.row_length]);
+        for cells in groups.cells.chunk_by(|a, b| a.1 == b.1) {
+            margin.fill([0; LANES]);
+            for (range, _) in cells {
+                count(&self.chunks, &groups.rows[range.clone()], &mut family, &mut margin);
+                add(0, &family);
+            }
+            add(1, &margin);
+        }
+        let mut by_node = vec![[[0.0; N]; 2]; variables];
+        for (band, [family, margin]) in self.bands.iter().zip(&sums) {
+            for (&node, both) in band.nodes.iter().zip(family.totals().zip(margin.totals())) {
+                by_node[node] = both.into();
             }
         }
+        by_node
     }
 }
 
-fn sum_lanes<const N: usize>(
-    term: impl Fn(u32) -> [f64; N],
-    cells: &[Counts],
-    lanes: std::ops::Range<usize>,
-) -> [[f64; N]; LANES] {
-    let mut sums = [[0.0; N]; LANES];
-    for counts in cells {
-        for (sum, &count) in sums[lanes.clone()].iter_mut().zip(&counts[lanes.clone()]) {
-            add(sum, term(count));
+/// The sums of one term for the variables of a band.
+struct Sums<const N: usize, F> {
+    term: F,
+    each: Vec<[f64; N]>,
+    /// The cells of one row, which add the same to every variable.
+    lone_rows: u32,
+}
+
+impl<const N: usize, F: Fn(u32) -> [f64; N]> Sums<N, F> {
+    #[inline]
+    fn add(&mut self, band: &Band, counts: &[u32]) {
+        match (counts[0], lanes(band.levels)) {
+            (1, _) => self.lone_rows += 1,
+            // A constant width lets the compiler unroll the levels.
+            (total, 1) => self.add_levels(1, total, &counts[band.first_lane..]),
+            (total, 2) => self.add_levels(2, total, &counts[band.first_lane..]),
+            (total, 3) => self.add_levels(3, total, &counts[band.first_lane..]),
+            (total, width) => self.add_levels(width, total, &counts[band.first_lane..]),
         }
     }
-    sums
+
+    #[inline(always)]
+    fn add_levels(&mut self, width: usize, total: u32, counts: &[u32]) {
+        for (sum, counts) in self.each.iter_mut().zip(counts.chunks_exact(width)) {
+            let last = (self.term)(total - counts.iter().sum::<u32>());
+            let terms = counts.iter().fold(last, |terms, &count| plus(terms, (self.term)(count)));
+            *sum = plus(*sum, terms);
+        }
+    }
+
+    fn totals(&self) -> impl Iterator<Item = [f64; N]> {
+        let lone = (self.term)(1).map(|term| term * f64::from(self.lone_rows));
+        self.each.iter().map(move |&sum| plus(sum, lone))
+    }
 }
 
 #[inline(always)]
-fn add<const N: usize>(sum: &mut [f64; N], terms: [f64; N]) {
-    sum.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+fn plus<const N: usize>(first: [f64; N], second: [f64; N]) -> [f64; N] {
+    std::array::from_fn(|index| first[index] + second[index])
 }
 
+/// Sets `family` to the sum of `rows`, and adds that to `margin`.
 #[multiversion(targets = "simd")]
-fn count(strip: &[Indicators], groups: &Groups, family: &mut [Counts], margin: &mut [Counts]) {
-    margin.fill([0; LANES]);
-    for ((range, parents), counts) in groups.cells.iter().zip(family) {
-        *counts = [0; LANES];
-        // 256 rows of weight 255 just fit in 16 bits.
-        for rows in groups.rows[range.clone()].chunks(256) {
-            let mut partial = [0_u16; LANES];
-            for &WeightedRow { row, weight } in rows {
-                let indicators = &strip[row as usize].0;
-                for lane in 0..LANES {
-                    let added = u16::from(indicators[lane]).wrapping_mul(weight);
-                    partial[lane] = partial[lane].wrapping_add(added);
-                }
-            }
-            for lane in 0..LANES {
-                counts[lane] = counts[lane].wrapping_add(partial[lane].into());
-            }
+fn count(chunks: &[Chunk], rows: &[u32], family: &mut [[u32; LANES]], margin: &mut [[u32; LANES]]) {
+    let row_length = family.len();
+    family.fill([0; LANES]);
+    // 256 rows of weight 255 just fit in 16 bits.
+    for rows in rows.chunks(256) {
+        let (fours, rest) = family.as_chunks_mut::<4>();
+        for (index, counts) in fours.iter_mut().enumerate() {
+            add_rows::<4>(&chunks[4 * index..], row_length, rows, counts);
         }
-        for (total, count) in margin[*parents].iter_mut().zip(counts) {
-            *total = total.wrapping_add(*count);
+        let last = &chunks[row_length - rest.len()..];
+        match rest.len() {
+            1 => add_rows::<1>(last, row_length, rows, rest),
+            2 => add_rows::<2>(last, row_length, rows, rest),
+            3 => add_rows::<3>(last, row_length, rows, rest),
+            _ => {}
         }
+    }
+    for (total, count) in margin.as_flattened_mut().iter_mut().zip(family.as_flattened()) {
+        *total = total.wrapping_add(*count);
+    }
+}
+
+/// Adds the first few chunks of `rows` to `counts`, with the partial sums in registers.
+#[inline(always)]
+fn add_rows<const CHUNKS: usize>(
+    chunks: &[Chunk],
+    row_length: usize,
+    rows: &[u32],
+    counts: &mut [[u32; LANES]],
+) {
+    let mut partial = [[0_u16; LANES]; CHUNKS];
+    for &row in rows {
+        let row = &chunks[row as usize * row_length..][..CHUNKS];
+        for (partial, Chunk(bytes)) in partial.iter_mut().zip(row) {
+            *partial = std::array::from_fn(|lane| partial[lane].wrapping_add(bytes[lane].into()));
+        }
+    }
+    for (count, &partial) in counts.as_flattened_mut().iter_mut().zip(partial.as_flattened()) {
+        *count = count.wrapping_add(partial.into());
     }
 }

@@ -20,6 +20,17 @@ impl Bge {
     pub fn new(table: &Table, features: &Features, prior: NormalWishart) -> Self {
         Self { prior, scales: scales(table, features, &prior) }
     }
+
+    /// The score of `node` with `parents` parents, as a function of the log determinant of the
+    /// parents' posterior scale and of the node's residual.
+    fn conditional(&self, node: Node, parents: usize) -> impl Fn(f64, f64) -> f64 {
+        let Scale { rows, constants, .. } = &*self.scales[node];
+        let constant = constants[parents + 1] - constants[parents];
+        let (power, floor) = (self.prior.power(*rows, parents + 1), self.prior.scale);
+        move |log_determinant, residual| {
+            constant - log_determinant / 2.0 + power * residual.max(floor).ln()
+        }
+    }
 }
 
 impl LocalScore for Bge {
@@ -28,27 +39,25 @@ impl LocalScore for Bge {
     }
 
     fn score(&self, node: Node, parents: &ParentSet) -> f64 {
-        let (Scale { rows, matrix: scale, .. }, size) = (&*self.scales[node], parents.len());
+        let (scale, width, size) = (&self.scales[node].matrix, self.nodes(), parents.len());
+        let parents = &parents[..];
         let member = |index: usize| parents.get(index).copied().unwrap_or(node);
-        let mut family =
-            Elimination::new(size + 1, |i, j| scale[member(i) * self.nodes() + member(j)]);
+        let mut family = Elimination::new(size + 1, |i, j| scale[member(i) * width + member(j)]);
         let log_determinant = (0..size).map(|i| self.prior.condition_on(&mut family, i)).sum();
-        self.prior.conditional(*rows, size)(log_determinant, family.residuals[size])
+        self.conditional(node, size)(log_determinant, family.residuals[size])
     }
 
     fn score_extensions(&self, node: Node, parents: &ParentSet, scores: &mut [f64]) {
-        let (Scale { rows, matrix: scale, .. }, width) = (&*self.scales[node], self.nodes());
+        let (scale, width) = (&self.scales[node].matrix[..], self.nodes());
         let mut all = Elimination::new(width, |i, j| scale[i * width + j]);
         let log_determinant: f64 =
             parents.iter().map(|&p| self.prior.condition_on(&mut all, p)).sum();
-        let conditional = self.prior.conditional(*rows, parents.len() + 1);
-        let covariances = all.residual_row(node);
-        for ((score, residual), covariance) in
-            scores.iter_mut().zip(&all.residuals).zip(covariances)
-        {
-            let pivot = residual.max(self.prior.scale);
-            let left = all.residuals[node] - covariance * covariance / pivot;
-            *score = conditional(log_determinant + pivot.ln(), left);
+        let (conditional, own) = (self.conditional(node, parents.len() + 1), all.residuals[node]);
+        scores.copy_from_slice(&all.residual_row(node)[..scores.len()]);
+        for (score, residual) in scores.iter_mut().zip(&all.residuals) {
+            let (covariance, pivot) = (*score, residual.max(self.prior.scale));
+            *score =
+                conditional(log_determinant + pivot.ln(), own - covariance * covariance / pivot);
         }
     }
 

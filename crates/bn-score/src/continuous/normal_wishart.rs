@@ -57,16 +57,6 @@ impl NormalWishart {
         product - sums[i] * mean(j) + shrinkage * shift + if i == j { self.scale } else { 0.0 }
     }
 
-    /// The score of a child with `parents` parents, as a function of the log determinant of the
-    /// parents' posterior scale and of the child's residual.
-    pub fn conditional(&self, rows: usize, parents: usize) -> impl Fn(f64, f64) -> f64 {
-        let (constant, power) = (self.constant(rows, parents), self.power(rows, parents + 1));
-        let floor = self.scale;
-        move |log_determinant, residual| {
-            constant - log_determinant / 2.0 + power * residual.max(floor).ln()
-        }
-    }
-
     fn constant(&self, rows: usize, parents: usize) -> f64 {
         let (rows, parents) = (rows as f64, parents as f64);
         let half_freedom = (self.excess + parents + 1.0) / 2.0;

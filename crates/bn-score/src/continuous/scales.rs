@@ -17,6 +17,8 @@ pub(crate) struct Scale {
     pub sums: Vec<f64>,
     /// Row by row.
     pub matrix: Vec<f64>,
+    /// The part of the score of a set of features that depends on its size alone.
+    pub constants: Vec<f64>,
 }
 
 /// One for each column. Columns that were forced in the same rows share theirs.
@@ -54,6 +56,8 @@ pub(crate) fn scales(table: &Table, features: &Features, prior: &NormalWishart) 
                 width,
                 sums: own.sums.clone(),
                 matrix: (0..width * width).map(entry).collect(),
+                // A candidate that is in the set already counts twice, and nobody reads its score.
+                constants: prior.constants(own.rows, 2 * width + 1),
             })
         });
         scales.push(Arc::clone(scale));

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bn_graph::{Node, ParentSet};
-use hashbrown::HashMap;
 
 use crate::categorical::Association;
 use crate::continuous::{Elimination, Features, NormalWishart, Scale, scales};
@@ -15,8 +14,7 @@ pub(crate) struct Mixed {
     places: Vec<Option<Node>>,
     features: Arc<Features>,
     prior: NormalWishart,
-    /// For each node, the scale matrix and the constant of each size of set.
-    gaussians: Vec<(Arc<Scale>, Arc<[f64]>)>,
+    scales: Vec<Arc<Scale>>,
 }
 
 impl Mixed {
@@ -27,15 +25,8 @@ impl Mixed {
             places.push(is_category.then_some(categories.len()));
             categories.extend(is_category.then_some(column));
         }
-        let mut constants = HashMap::new();
-        let with_constants = |scale: Arc<Scale>| {
-            // A candidate that is in the set already counts twice, and nobody reads its score.
-            let all = || Arc::from(prior.constants(scale.rows, 2 * scale.width));
-            let constants = Arc::clone(constants.entry(scale.rows).or_insert_with(all));
-            (scale, constants)
-        };
-        let gaussians = scales(table, &features, &prior).into_iter().map(with_constants).collect();
-        Self { categories: Association::new(&categories, ess), places, features, prior, gaussians }
+        let scales = scales(table, &features, &prior);
+        Self { categories: Association::new(&categories, ess), places, features, prior, scales }
     }
 
     fn categories_among(&self, set: &ParentSet) -> ParentSet {
@@ -48,7 +39,7 @@ impl Mixed {
 
     /// The Gaussian score of `node` given `parents`.
     fn gaussian(&self, node: Node, parents: &ParentSet) -> f64 {
-        let (scale, spans) = (&self.gaussians[node].0, &self.features.spans);
+        let (scale, spans) = (&self.scales[node], &self.features.spans);
         let features =
             Vec::from_iter(parents.iter().chain([&node]).flat_map(|&v| spans[v].clone()));
         let entry = |i: usize, j: usize| scale.matrix[features[i] * scale.width + features[j]];
@@ -68,7 +59,7 @@ impl Mixed {
         extras: &[Node],
         scores: &mut [f64],
     ) {
-        let (scale, spans) = (&self.gaussians[node].0, &self.features.spans);
+        let (scale, spans) = (&self.scales[node], &self.features.spans);
         let mut all = Elimination::new(scale.width, |i, j| scale.matrix[i * scale.width + j]);
         let (mut size, mut log_determinant) = (0, 0.0);
         for (members, sign) in [(&parents[..], -sign), (&[node][..], sign)] {
@@ -101,8 +92,8 @@ impl Mixed {
 
     /// The Gaussian score of `size` features, on the rows of `node`.
     fn joint(&self, node: Node, size: usize, log_determinant: f64) -> f64 {
-        let (scale, constants) = &self.gaussians[node];
-        constants[size] + self.prior.power(scale.rows, size) * log_determinant
+        let scale = &self.scales[node];
+        scale.constants[size] + self.prior.power(scale.rows, size) * log_determinant
     }
 }
 

@@ -111,7 +111,7 @@ impl LinearPosterior {
         let Evidence { scatter, floor, means, rows, freedom } = evidence;
         let mut elimination = Elimination::new(terms.len() + 1, scatter);
         let eliminate = |index: usize| {
-            let mut row = elimination.residual_row(index);
+            let mut row = elimination.residual_row(index).to_vec();
             row[index] = row[index].max(floor);
             elimination.eliminate(index, row[index]);
             row
