@@ -29,6 +29,7 @@ mod error;
 mod exact;
 mod inference;
 mod kernel;
+mod lattice;
 mod modes;
 mod posterior;
 mod problem;

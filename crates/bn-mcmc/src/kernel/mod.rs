@@ -1,21 +1,21 @@
 //! Ways to move from one graph to another.
 
-mod atlas;
 mod block_choice;
 mod block_gibbs;
 mod covered_edges;
 mod edge_moves;
 mod edge_sums;
+mod jumps;
 mod mc3;
 mod toggles;
 
-pub(crate) use atlas::{Atlas, MAX_REGION, SUM_WORK};
 pub(crate) use block_choice::{BlockChoice, MAX_BLOCK};
 pub use block_gibbs::BlockGibbs;
 use bn_graph::{Dag, Move, Node, Timing};
 pub use covered_edges::CoveredEdges;
 pub use edge_moves::EdgeMoves;
 pub(crate) use edge_sums::{EdgeSums, NodeSums};
+pub(crate) use jumps::{Jumps, Strays, WEIGHING_WORK};
 pub use mc3::Mc3;
 use rand::RngExt;
 pub use toggles::Toggles;
@@ -57,7 +57,7 @@ fn changes_for(graph: &Dag, change: Move) -> smallvec::SmallVec<[Change; 2]> {
 
 /// For each node, the members that are it or its ancestors once the edges into members are cut.
 /// One more entry, always 0, serves the padding in the tables.
-fn ancestor_masks(graph: &Dag, members: &[Node], masks: &mut Vec<u64>) {
+pub(crate) fn ancestor_masks(graph: &Dag, members: &[Node], masks: &mut Vec<u64>) {
     masks.clear();
     masks.resize(graph.nodes() + 1, 0);
     if graph.timing() == Timing::Dynamic {

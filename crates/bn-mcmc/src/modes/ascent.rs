@@ -5,6 +5,7 @@
 
 use bn_graph::{Edge, Node, NodeSet, ParentSet};
 use hashbrown::HashMap;
+use smallvec::{SmallVec, smallvec};
 
 use crate::tables::{SetWeights, digest};
 
@@ -37,6 +38,8 @@ struct Point {
     wants: NodeSet,
     /// Best first; `None` until a climb passes through.
     steps: Option<Box<[Step]>>,
+    /// For each member, the set without it, once that has been needed.
+    without: SmallVec<[Option<PointId>; 6]>,
 }
 
 #[derive(Clone, Copy)]
@@ -86,11 +89,16 @@ impl<'a> Ascent<'a> {
     /// A set of `node` within `allowed` that no step improves, reached from `start`, or from the
     /// required parents if `start` is ruled out.
     pub fn climb_from(&mut self, node: Node, start: ParentSet, allowed: &NodeSet) -> PointId {
-        let mut at = self.point(node, start);
-        if self.weight(at) == f64::NEG_INFINITY {
-            at = self.point(node, self.required().parents(node).clone());
-        }
+        let at = self.foothold(node, start);
         self.climb(node, at, allowed)
+    }
+
+    fn foothold(&mut self, node: Node, start: ParentSet) -> PointId {
+        let at = self.point(node, start);
+        if self.weight(at) == f64::NEG_INFINITY {
+            return self.point(node, self.required().parents(node).clone());
+        }
+        at
     }
 
     /// Where `node` goes from the top of a climb now that `allowed` has gained `other`.
@@ -106,11 +114,11 @@ impl<'a> Ascent<'a> {
     /// Where `node` goes from the top of a climb now that `allowed` has lost `other`.
     #[inline]
     pub fn lose(&mut self, node: Node, at: PointId, other: Node, allowed: &NodeSet) -> PointId {
-        if self.set(at).contains(&other) {
-            self.climb_from(node, self.set(at).without(other), allowed)
-        } else {
-            at
-        }
+        let Some(member) = self.set(at).iter().position(|&from| from == other) else { return at };
+        let known = self.points[at as usize].without[member];
+        let smaller = known.unwrap_or_else(|| self.foothold(node, self.set(at).without(other)));
+        self.points[at as usize].without[member] = Some(smaller);
+        self.climb(node, smaller, allowed)
     }
 
     fn climb(&mut self, node: Node, mut at: PointId, allowed: &NodeSet) -> PointId {
@@ -157,6 +165,7 @@ impl<'a> Ascent<'a> {
             let weight = self.weights.of(node, &set, target.score().score(node, &set));
             self.points.push(Point {
                 weight,
+                without: smallvec![None; set.len()],
                 set,
                 wants: NodeSet::new(target.nodes()),
                 steps: None,
@@ -196,22 +205,20 @@ impl<'a> Ascent<'a> {
     /// addition or exchange that does.
     fn best_edits(&mut self, node: Node, set: &ParentSet, floor: f64) -> Vec<(f64, Way)> {
         let target = self.weights.target();
-        let (score, prior, nodes) = (target.score(), target.prior(), target.nodes());
+        let (prior, nodes) = (target.prior(), target.nodes());
         let (mut ways, mut best) = (Vec::new(), vec![(floor, None); nodes]);
-        let mut likelihoods = vec![0.0; nodes];
         for dropped in set.iter().map(|&from| Some(from as u16)).chain([None]) {
             let base = dropped.map_or_else(|| set.clone(), |from| set.without(from.into()));
             let base_prior = prior.log_local(node, &base);
             if base_prior == f64::NEG_INFINITY || base.len() == prior.max_parents() {
                 continue;
             }
-            let weight = self.weights.of(node, &base, score.score(node, &base));
-            if weight > floor {
-                ways.push((weight, Way::Edit { added: None, dropped }));
+            let smaller = self.point(node, base.clone());
+            if self.weight(smaller) > floor {
+                ways.push((self.weight(smaller), Way::Edit { added: None, dropped }));
             }
-            score.score_extensions(node, &base, &mut likelihoods);
-            self.work +=
-                score.cost().single + score.cost().extensions + CANDIDATE_WORK * nodes as f64;
+            let likelihoods = target.extensions.get(node, &base);
+            self.work += target.score().cost().extensions + CANDIDATE_WORK * nodes as f64;
             for (added, likelihood) in likelihoods.iter().enumerate() {
                 let weight =
                     likelihood + base_prior + prior.log_gain(Edge::new(added, node), base.len());

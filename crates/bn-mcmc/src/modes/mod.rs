@@ -29,8 +29,8 @@ const SAME_MODE: f64 = 0.05;
 const COOLING_SWEEPS: usize = 40;
 const SETTLING_SWEEPS: usize = 4;
 const SETTLING_POWER: f64 = 4.0;
-/// An annealing cannot be cut short, so none starts with less than this share of its work.
-const LEAST_EFFORT: f64 = 0.25;
+/// The share of a search that tours the modes. The rest looks for more.
+const TOUR_SHARE: f64 = 0.3;
 /// The sweeps of one walk around a mode.
 const TOUR_SWEEPS: usize = 30;
 /// The powers from which annealing starts: a random order, a known mode (give or take a factor of
@@ -61,6 +61,8 @@ pub(crate) struct Mode {
 pub(crate) struct Search<'a> {
     weights: &'a SetWeights,
     ascent: Ascent<'a>,
+    /// The estimated nanoseconds that it may take.
+    work: f64,
     rng: Generator,
     stop: Stop<'a>,
 }
@@ -105,10 +107,11 @@ impl<'a> Search<'a> {
     pub fn new(
         weights: &'a SetWeights,
         landmarks: &'a Landmarks,
+        work: f64,
         rng: Generator,
         stop: Stop<'a>,
     ) -> Self {
-        Self { weights, ascent: Ascent::new(weights, landmarks), rng, stop }
+        Self { weights, ascent: Ascent::new(weights, landmarks), work, rng, stop }
     }
 
     /// Roughly the estimated nanoseconds of one annealing.
@@ -126,11 +129,9 @@ impl<'a> Search<'a> {
         self.finish(ordering)
     }
 
-    /// Adds to `modes` for `work` estimated nanoseconds.
-    pub fn breed(&mut self, modes: &mut Modes, work: f64) -> Result<(), Error> {
-        let end = self.ascent.work + work;
-        let is_worth_starting = work >= LEAST_EFFORT * Self::annealing_work(self.weights.target());
-        while is_worth_starting && self.ascent.work < end {
+    /// Adds to `modes`, until only the work of the tour is left.
+    pub fn breed(&mut self, modes: &mut Modes) -> Result<(), Error> {
+        while self.ascent.work < (1.0 - TOUR_SHARE) * self.work {
             self.make_room();
             let (mut ordering, hottest) = self.start(modes);
             for sweep in 0..COOLING_SWEEPS {
@@ -144,25 +145,29 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Graphs from walks around `modes` at a power of 1, for `work` estimated nanoseconds. A mode's
+    /// Graphs from walks around `modes` at a power of 1, for the rest of the work. A mode's
     /// mass is spread over many orders, of which that of its best graph holds too little for jumps
     /// to find it.
-    pub fn tour(&mut self, modes: &mut Modes, work: f64) -> Result<Vec<PackedDag>, Error> {
-        let (end, mut graphs) = (self.ascent.work + work, Vec::new());
-        while self.ascent.work < end {
+    pub fn tour(&mut self, modes: &mut Modes) -> Result<Vec<PackedDag>, Error> {
+        let mut graphs = Vec::new();
+        while !self.is_spent() {
             self.make_room();
             let mode = modes.draw(&mut self.rng);
             let mut ordering = Ordering::new(&mut self.ascent, mode.order.clone(), &mode.graph);
             for _ in 0..TOUR_SWEEPS {
                 self.sweep(&mut ordering, 1.0)?;
                 graphs.push(ordering.graph(&self.ascent).into());
-                if self.ascent.work >= end {
+                if self.is_spent() {
                     return Ok(graphs);
                 }
             }
             modes.offer(self.finish(ordering)?);
         }
         Ok(graphs)
+    }
+
+    fn is_spent(&self) -> bool {
+        self.ascent.work >= self.work
     }
 
     fn make_room(&mut self) {
@@ -193,6 +198,9 @@ impl<'a> Search<'a> {
     fn sweep(&mut self, ordering: &mut Ordering, power: f64) -> Result<(), Error> {
         for _ in 0..ordering.order().len() {
             Error::unless_stopped(self.stop)?;
+            if self.is_spent() {
+                break;
+            }
             ordering.relocate(&mut self.ascent, power, &mut self.rng);
         }
         Ok(())

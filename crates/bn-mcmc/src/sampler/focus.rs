@@ -9,14 +9,16 @@ use crate::block::Block;
 use crate::kernel::MAX_BLOCK;
 
 /// The share of first nodes that is chosen uniformly.
-const UNIFORM_SHARE: f64 = 0.4;
+const UNIFORM_SHARE: f64 = 0.25;
 /// Each size of block with its share of the work. Small blocks are the most efficient where the
 /// chain mixes well, and large ones cross between modes.
 const SIZES: [(usize, f64); 7] =
     [(4, 4.0), (6, 8.0), (8, 8.0), (10, 4.0), (12, 2.0), (14, 1.0), (MAX_BLOCK, 0.5)];
+/// Where jumps are of full worth, each step up in size gives up this much of its share to them.
+const JUMPS_INSTEAD: f64 = 0.7;
 /// Need grows as this power of an edge's variance, and its parent gets this share of it.
 const NEED_POWER: f64 = 0.75;
-const PARENT_SHARE: f64 = 0.5;
+const PARENT_SHARE: f64 = 0.75;
 /// Estimated nanoseconds of a block move for each set of a member and each node of the graph.
 const SET_WORK: f64 = 3.0;
 const NODE_WORK: f64 = 4.0;
@@ -69,11 +71,18 @@ pub(super) struct SizeMix {
 }
 
 impl SizeMix {
-    /// The sizes up to the largest whose move costs at most `affordable`.
-    pub fn new(nodes: usize, surveys: &[&Survey], mean_sets: f64, affordable: f64) -> Self {
+    /// The sizes up to the largest whose move costs at most `affordable`, beside jumps of this `worth`.
+    pub fn new(
+        nodes: usize,
+        surveys: &[&Survey],
+        mean_sets: f64,
+        affordable: f64,
+        worth: f64,
+    ) -> Self {
         let mut weights = vec![0.0; MAX_BLOCK + 1];
         let (mut shares, mut terms) = (0.0, 0.0);
-        for (size, share) in SIZES.map(|(size, share)| (size.min(nodes), share)) {
+        for (step, (size, share)) in (0..).zip(SIZES) {
+            let size = size.min(nodes);
             let Effort { moves, work: total, .. } =
                 surveys.iter().map(|survey| survey.blocks[size]).sum();
             let fixed = Block::fixed_work(size)
@@ -83,6 +92,7 @@ impl SizeMix {
             if weights[size] > 0.0 || (shares > 0.0 && fixed + terms > affordable) {
                 break;
             }
+            let share = share * (1.0 - JUMPS_INSTEAD * worth).powi(step);
             weights[size] = share / (fixed + terms);
             shares += share;
         }

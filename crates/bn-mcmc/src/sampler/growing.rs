@@ -7,12 +7,14 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
 use super::tuning::Tuning;
-use crate::tables::{Candidates, Growth, Limits, SetWeights, census_size};
+use crate::tables::{Candidates, Growth, Limits, SetWeights, census_score, census_size};
 use crate::{Error, Generator};
 
-/// Growing tables gets this share of a round's work, up to a limit in estimated nanoseconds. The
-/// beam search and the census may each take this share of that again.
-const GROWTH_SHARE: f64 = 0.25;
+/// Growing tables gets this share of a round's work, and more for each unit of difference between
+/// the chains or of worth in their jumps, up to a limit in estimated nanoseconds. The beam search and the census may each take
+/// this share of that again.
+const GROWTH_SHARE: f64 = 0.1;
+const URGENT_GROWTH_SHARE: f64 = 0.15;
 const MOST_GROWTH: f64 = 60e9;
 const SEARCH_SHARE: f64 = 0.5;
 /// The work of an audit's beam search, and of its census, which goes up to this size.
@@ -24,7 +26,7 @@ const PASS_BUDGET: usize = 120;
 const MOST_PASSES: usize = 16;
 /// The extensions for each node in the first round, and the fewest in any other.
 const FIRST_BUDGET: usize = 10;
-const LEAST_BUDGET: usize = 4;
+const LEAST_BUDGET: usize = 2;
 /// Short runs want small tables and long ones complete ones, so the limits start here and grow:
 /// the capacity by a factor in each round, and the slack by a step.
 const FIRST_CAPACITY: (f64, f64) = (100.0, 1.3);
@@ -49,12 +51,16 @@ pub(super) fn grow(
     let (passes, mut limits) = limits(tuning, old.is_empty());
     let blank = vec![Candidates::default(); tuning.target.nodes()];
     let mut tables = Cow::Borrowed(if old.is_empty() { &blank[..] } else { old });
+    let is_census_due = tables.iter().any(|table| table.census < limits.census);
+    let quicker =
+        if is_census_due { census_score(tuning.target, limits.census, tuning.stop)? } else { None };
+    let census_score = quicker.as_ref().map_or(tuning.target.score(), |score| score);
     for _ in 0..passes {
         let mut scenarios = recent.to_vec();
         for found in tuning.findings {
             scenarios.extend(found.tour.sample(rng, MODES_PER_PASS).flat_map(PackedDag::unpack));
         }
-        let growth = Growth::new(weights, &current, &scenarios, limits, rng);
+        let growth = Growth::new(weights, &current, &scenarios, limits, census_score, rng);
         let grow = |(node, table): (Node, &Candidates)| growth.grow(node, table, tuning.stop);
         tables = Cow::Owned(tables.par_iter().enumerate().map(grow).collect::<Result<_, _>>()?);
         limits.is_repeat = true;
@@ -67,7 +73,8 @@ fn limits(tuning: &Tuning<'_>, is_first: bool) -> (usize, Limits) {
     let (target, nodes) = (tuning.target, tuning.target.nodes() as f64);
     let extension_work = target.score().cost().extensions + GROWTH_WORK + NODE_WORK * nodes;
     let extensions = |work: f64| (work / nodes / extension_work) as usize;
-    let regular = (GROWTH_SHARE * tuning.work).min(MOST_GROWTH);
+    let share = GROWTH_SHARE + URGENT_GROWTH_SHARE * tuning.outlook.apart.max(tuning.outlook.worth);
+    let regular = (share * tuning.work).min(MOST_GROWTH);
     let wide = if tuning.audits { AUDIT_BEAM } else { 0.0 };
     let census = if tuning.audits && tuning.takes_census { AUDIT_CENSUS } else { 0.0 };
     let audited = census_size(target, census, AUDIT_SIZE);

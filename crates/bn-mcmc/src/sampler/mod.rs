@@ -11,6 +11,7 @@ mod filling;
 mod focus;
 mod growing;
 mod ladder;
+mod lattices;
 mod moves;
 mod plan;
 mod planner;

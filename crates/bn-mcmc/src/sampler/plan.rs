@@ -41,8 +41,6 @@ pub(super) struct Plan {
     pub survey_interval: u64,
     /// `None` if no cell is missing.
     pub fill_interval: Option<u64>,
-    /// `None` if the chains make no jumps.
-    pub trail_interval: Option<u64>,
 }
 
 /// The size of a round. Each is twice the last: first in batches, and then in their length.
@@ -100,9 +98,6 @@ impl Plan {
         let sweeps = ((round.batch_work / sweep_work) as u64 / unit).max(1) * unit;
         round.batch_work = round.batch_work.max(unit as f64 * sweep_work);
         Self {
-            trail_interval: rungs[0]
-                .trail
-                .map(|graphs| sweep * (sweeps * round.batches).div_ceil(graphs)),
             fill_interval: per_filling.map(|sweeps| sweep * sweeps),
             round,
             rungs,

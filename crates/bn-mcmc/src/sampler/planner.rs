@@ -7,7 +7,7 @@ use super::plan::{Plan, Round};
 use super::rung::{Move, Rung};
 use super::survey::Effort;
 use super::teams::{self, Findings, TEAMS};
-use super::tuning::Tuning;
+use super::tuning::{Outlook, Tuning};
 use super::worker::Worker;
 use super::{focus, ladder, moves};
 use crate::modes::{Modes, Search};
@@ -24,17 +24,13 @@ const LONG_ROUND: f64 = 10e9;
 /// The work of the search for modes over that of a round: in any case, and more for each unit of
 /// difference between the chains. Its limit is in estimated nanoseconds.
 const SEARCH_SHARE: f64 = 0.02;
-const URGENT_SEARCH_SHARE: f64 = 1.5;
+const URGENT_SEARCH_SHARE: f64 = 1.0;
 const MOST_SEARCH: f64 = 30e9;
 /// An accepted jump is taken to be worth this many sweeps.
 const JUMP_WORTH: f64 = 3.0;
-/// The search starts once its share pays for this many annealings.
-const LEAST_ANNEALINGS: f64 = 16.0;
 /// An audit's search makes about this many annealings, within a limit in estimated nanoseconds.
 const AUDIT_ANNEALINGS: f64 = 32.0;
 const AUDIT_WORK: f64 = 1e9;
-/// It makes one even beyond that limit, unless that one would take this long.
-const LONGEST_ANNEALING: f64 = 5e9;
 /// Estimated nanoseconds of an MC3 iteration: in any case, for each node, and for each pair of
 /// nodes under the prior-based proposal.
 const MC3_WORK: [f64; 3] = [100.0, 2.0, 5.0];
@@ -89,14 +85,10 @@ impl Planner<'_> {
                 takes_census: problem.takes_census,
                 findings: if rungs.is_empty() { &findings } else { &[] },
                 needs: &needs,
-                worth_of_jumps: self.worth_of_jumps(),
+                outlook: self.outlook(),
                 stop: self.stop,
             };
-            rungs.push(moves::rung(
-                &tuning,
-                last.map_or(&[], |plan| &plan.rungs[source].tables),
-                rng,
-            )?);
+            rungs.push(moves::rung(&tuning, last.map(|plan| &plan.rungs[source]), rng)?);
         }
         let audited = if audits { Some(round.number) } else { last.and_then(|plan| plan.audited) };
         Ok(Next {
@@ -125,15 +117,15 @@ impl Planner<'_> {
         let target = &self.problem.target;
         // A dynamic network has no order to search.
         let has_order = target.timing() == Timing::Static && target.nodes() > 1;
-        let Some((plan, estimates)) = self.last.filter(|_| has_order) else {
+        let Some((plan, _)) = self.last.filter(|_| has_order) else {
             return Ok(Vec::new());
         };
-        let share = search_share(estimates.disagreement(), self.worth_of_jumps());
+        let share = search_share(self.outlook());
         let mut work = (share * round.work(self.problem)).min(MOST_SEARCH);
         let annealing = Search::annealing_work(target);
-        if audits && annealing < LONGEST_ANNEALING {
-            work = work.max((AUDIT_ANNEALINGS * annealing).min(AUDIT_WORK).max(annealing));
-        } else if work < LEAST_ANNEALINGS * annealing && self.modes.is_empty() {
+        if audits {
+            work = work.max((AUDIT_ANNEALINGS * annealing).min(AUDIT_WORK));
+        } else if work < annealing && self.modes.is_empty() {
             return Ok(Vec::new());
         }
         let cold = &plan.rungs[0];
@@ -149,12 +141,12 @@ impl Planner<'_> {
         )
     }
 
-    /// From 0 to 1, by how often jumps were accepted in the last round for the work that they took.
-    fn worth_of_jumps(&self) -> f64 {
-        let Some((plan, _)) = self.last else { return 0.0 };
+    fn outlook(&self) -> Outlook {
+        let Some((plan, estimates)) = self.last else { return Outlook { apart: 1.0, worth: 0.0 } };
         let effort: Effort = self.workers.iter().map(|worker| worker.surveys[0].jumps).sum();
         let sweeps = effort.work / (plan.rungs[0].work * plan.sweep as f64);
-        (JUMP_WORTH * effort.accepted / sweeps.max(1.0)).min(1.0)
+        let worth = (JUMP_WORTH * effort.accepted / sweeps.max(1.0)).min(1.0);
+        Outlook { apart: estimates.disagreement().min(1.0), worth }
     }
 
     fn temperatures(&self) -> (Vec<Heat>, Swaps) {
@@ -186,15 +178,13 @@ impl Planner<'_> {
             typical: Vec::new(),
             work: MC3_WORK[0] + MC3_WORK[1] * nodes + MC3_WORK[2] * pairs,
             sweep: nodes as u64,
-            trail: None,
         }
     }
 }
 
-/// The work of the search over that of a round, when chains differ by `apart`. Where jumps are of
-/// little worth, a difference is taken for slow mixing unless it is nearly total.
-fn search_share(apart: f64, worth_of_jumps: f64) -> f64 {
-    SEARCH_SHARE + URGENT_SEARCH_SHARE * apart * worth_of_jumps.max(apart.powi(3))
+/// The work of the search over that of a round.
+fn search_share(outlook: Outlook) -> f64 {
+    SEARCH_SHARE + URGENT_SEARCH_SHARE * outlook.apart * outlook.hope()
 }
 
 fn nearest(heats: &[Heat], heat: Heat) -> usize {
@@ -208,6 +198,7 @@ mod tests {
 
     #[test]
     fn chains_too_far_apart_to_stop_get_a_longer_search() {
+        let search_share = |apart, worth| search_share(Outlook { apart, worth });
         let shares = [0.0, 0.1, 0.3, 0.5, 1.0].map(|apart| search_share(apart, 1.0));
         assert!(shares[0] > 0.0 && shares[1] > 5.0 * shares[0] && shares.is_sorted());
         assert!(search_share(1.0, 0.0) > 1.0 && search_share(0.1, 0.0) < 2.0 * shares[0]);

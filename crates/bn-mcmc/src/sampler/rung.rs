@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use bn_graph::{Dag, Node, PackedDag};
+use bn_graph::Dag;
 use serde::{Deserialize, Serialize};
 
 use super::survey::Survey;
-use crate::kernel::{Atlas, BlockChoice, EdgeSums};
+use crate::kernel::{BlockChoice, EdgeSums, Jumps};
+use crate::lattice::Lattice;
 use crate::problem::Problem;
 use crate::tables::{Candidates, Catalogue, SetWeights};
 use crate::{BlockGibbs, CoveredEdges, EdgeMoves, Heat, Kernel, Mc3, Target, Toggles, Walker};
@@ -25,26 +26,17 @@ pub(super) struct Rung {
     pub work: f64,
     /// The iterations that it takes to visit every node.
     pub sweep: u64,
-    /// How many graphs each chain is to keep for the next atlas, if there is to be one.
-    pub trail: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Move {
     Block(BlockChoice),
-    /// Through the atlas of the chain's team.
-    Jump(Vec<Charts>),
+    /// Through the lattices of the chain's team.
+    Jump(Vec<Vec<Lattice>>),
     Edge,
     Toggle,
     CoveredEdge,
     Mc3,
-}
-
-/// What an [`Atlas`] is made from.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Charts {
-    pub graphs: Vec<PackedDag>,
-    pub regions: Vec<Vec<Node>>,
 }
 
 /// One chain's kernels on one rung, each with how many moves an iteration makes.
@@ -52,7 +44,7 @@ pub(super) struct Kernels(Vec<(Mover, f64)>);
 
 enum Mover {
     Block(Arc<BlockGibbs>),
-    Jump(Arc<Atlas>),
+    Jump(Jumps),
     Plain(Box<dyn Kernel>),
 }
 
@@ -74,11 +66,11 @@ impl Rung {
                     add(rate, &|_| Mover::Block(blocks.clone()));
                 }
                 Move::Jump(teams) => {
-                    let atlas = |charts: &Charts| {
-                        Atlas::new(catalogue.clone(), &charts.graphs, charts.regions.clone())
-                    };
-                    let atlases = Vec::from_iter(teams.iter().map(atlas).map(Arc::new));
-                    add(rate, &|chain| Mover::Jump(atlases[chain % teams.len()].clone()));
+                    let jumps = Vec::from_iter(teams.iter().map(|lattices| Jumps {
+                        catalogue: catalogue.clone(),
+                        lattices: lattices[..].into(),
+                    }));
+                    add(rate, &|chain| Mover::Jump(jumps[chain % teams.len()].clone()));
                 }
                 Move::Edge => add(rate, &|_| Mover::Plain(Box::new(EdgeMoves::default()))),
                 Move::Toggle => add(rate, &|_| Mover::Plain(Box::new(Toggles))),
@@ -88,6 +80,15 @@ impl Rung {
         }
         problem.extras.iter().for_each(|make| add(1.0, &|_| Mover::Plain(make())));
         all
+    }
+
+    /// The lattices of `team`, if it makes jumps.
+    pub fn lattices(&self, team: usize) -> &[Lattice] {
+        let lattices = self.moves.iter().find_map(|(kind, _)| match kind {
+            Move::Jump(teams) => teams.get(team),
+            _ => None,
+        });
+        lattices.map_or(&[], Vec::as_slice)
     }
 
     fn catalogue(&self, target: &Target) -> Catalogue {
@@ -114,7 +115,9 @@ impl Kernels {
                         let outcome = blocks.redraw(walker, sums.as_deref_mut());
                         survey.blocks[outcome.size].record(&outcome);
                     }
-                    Mover::Jump(atlas) => survey.jumps.record(&atlas.jump(walker)),
+                    Mover::Jump(jumps) => {
+                        survey.jumps.record(&jumps.jump(walker, &mut survey.strays))
+                    }
                     Mover::Plain(kernel) => _ = kernel.step(walker),
                 }
             }
@@ -128,7 +131,7 @@ impl Kernels {
                 Mover::Block(blocks) => {
                     *blocks = Arc::new(blocks.with_catalogue(Arc::clone(catalogue)))
                 }
-                Mover::Jump(atlas) => Arc::make_mut(atlas).catalogue = Arc::clone(catalogue),
+                Mover::Jump(jumps) => jumps.catalogue = Arc::clone(catalogue),
                 Mover::Plain(_) => {}
             }
         }

@@ -5,7 +5,7 @@ use std::iter::Sum;
 use bn_graph::Dag;
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::{MAX_BLOCK, Outcome};
+use crate::kernel::{MAX_BLOCK, Outcome, Strays};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Survey {
@@ -14,6 +14,7 @@ pub(super) struct Survey {
     /// By size of block.
     pub blocks: [Effort; MAX_BLOCK + 1],
     pub jumps: Effort,
+    pub strays: Strays,
 }
 
 /// Totals of [`Outcome`]s.

@@ -1,11 +1,10 @@
-//! What cannot be seen from outside: which graphs reach a team's atlas, and which are recorded.
+//! What cannot be seen from outside: which graphs reach a team's lattices, and which are recorded.
 
 use bn_graph::{Dag, Edge, PackedDag, Timing};
 use bn_prior::{Base, Prior};
 use rand::SeedableRng;
 
 use super::*;
-use crate::kernel::BlockChoice;
 use crate::{Generator, Method, SamplerSettings, Target};
 
 const NODES: usize = 12;
@@ -40,15 +39,15 @@ fn a_chain_that_is_moved_settles_before_it_counts() {
 }
 
 #[test]
-fn an_atlas_has_no_graph_of_the_other_team() {
+fn a_lattice_is_made_from_no_graph_of_the_other_team() {
     let (_, Sampler { state, .. }) = warmed_up();
     let drawn_by = |chains: [usize; 2], graph: &PackedDag| {
         let batches = chains.iter().flat_map(|&chain| &state.workers[chain].batches);
         batches.flat_map(|batch| &batch.draws).any(|draw| draw.graph == *graph)
     };
-    let (choice, rng) = (BlockChoice::uniform(NODES, 4), &mut Generator::seed_from_u64(1));
+    let (found, rng) = (teams::Findings::default(), &mut Generator::seed_from_u64(1));
     for (team, chains) in [[0, 2], [1, 3]].into_iter().enumerate() {
-        let graphs = teams::charts(team, &[], &state.workers, 50, &choice, rng).graphs;
-        assert!(graphs.len() == 50 && graphs.iter().all(|graph| drawn_by(chains, graph)));
+        let graphs = lattices::graphs(team, &found, &state.workers, 50, rng);
+        assert!(graphs.len() > 50 && graphs.iter().all(|graph| drawn_by(chains, &graph.into())));
     }
 }

@@ -10,17 +10,28 @@ pub(super) struct Thoroughness {
     /// What the size of a table and the slack of its sets grow to.
     pub capacity: f64,
     pub slack: f64,
-    /// The least share of the moves' work for edge moves.
-    pub edge_moves: f64,
-    /// The toggles' work over the blocks'.
-    pub toggles: f64,
 }
 
-const COLD: Thoroughness =
-    Thoroughness { capacity: 3000.0, slack: 8.0, edge_moves: 0.15, toggles: 0.3 };
+const COLD: Thoroughness = Thoroughness { capacity: 3000.0, slack: 8.0 };
 /// A hot rung adds nothing to the estimates. It only carries graphs between modes.
-const HOT: Thoroughness =
-    Thoroughness { capacity: 600.0, slack: 6.5, edge_moves: 0.1, toggles: 0.1 };
+const HOT: Thoroughness = Thoroughness { capacity: 600.0, slack: 6.5 };
+
+/// How the last round went. Both numbers are from 0 to 1.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook {
+    /// The largest difference between chains.
+    pub apart: f64,
+    /// How often jumps were accepted, for the work that they took.
+    pub worth: f64,
+}
+
+impl Outlook {
+    /// What jumps may yet be worth. Where they fail, a difference between chains is taken for slow
+    /// mixing unless it is nearly total.
+    pub fn hope(self) -> f64 {
+        self.worth.max(self.apart.powi(3))
+    }
+}
 
 pub(super) struct Tuning<'a> {
     pub target: &'a Target,
@@ -37,8 +48,7 @@ pub(super) struct Tuning<'a> {
     pub takes_census: bool,
     /// By team, if the rung is to make jumps.
     pub findings: &'a [Findings],
-    /// From 0 to 1.
-    pub worth_of_jumps: f64,
+    pub outlook: Outlook,
     /// For each node, how much more sampling its edges need.
     pub needs: &'a [f64],
     pub stop: Stop<'a>,

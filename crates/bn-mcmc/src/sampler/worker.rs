@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bn_graph::{Dag, Edge, PackedDag};
+use bn_graph::{Dag, Edge};
 use bn_score::ScoreCache;
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -32,8 +32,6 @@ pub(super) struct Worker {
     pub batches: Vec<Batch>,
     /// What each rung saw in this round.
     pub surveys: Vec<Survey>,
-    /// Graphs from throughout this round, for the next atlas.
-    pub trail: Vec<PackedDag>,
     /// The filling of the missing cells, if there are any.
     pub cells: Vec<f64>,
     open: Batch,
@@ -90,7 +88,6 @@ impl Worker {
             replicas: Replicas::new(target, start, 1, rng),
             batches: Vec::new(),
             surveys: vec![Survey::default()],
-            trail: Vec::new(),
             open: Batch { hits: vec![0.0; problem.queries.len()], ..Batch::default() },
             edge_sums: EdgeSums::new(target.nodes()),
         }
@@ -100,7 +97,6 @@ impl Worker {
     pub fn start_round(&mut self, problem: &Problem, sources: &[usize]) {
         self.replicas.rearrange(&problem.target, sources);
         self.surveys = vec![Survey::default(); sources.len()];
-        self.trail.clear();
         self.age_batches(draws_per_batch(problem));
     }
 
@@ -141,9 +137,6 @@ impl Worker {
             }
             if done.is_multiple_of(plan.draw_interval) {
                 self.open.draws.push(self.draw(target, &mut tools.cache));
-            }
-            if plan.trail_interval.is_some_and(|interval| done.is_multiple_of(interval)) {
-                self.trail.push((&self.replicas.state(0).graph).into());
             }
             if done.is_multiple_of(plan.survey_interval) {
                 for (rung, survey) in self.surveys.iter_mut().enumerate() {

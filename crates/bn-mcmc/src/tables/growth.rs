@@ -2,6 +2,7 @@
 //! then best first, and last by a census and a beam search.
 
 use bn_graph::{Dag, Node, ParentSet};
+use bn_score::LocalScore;
 use hashbrown::HashMap;
 
 use super::beam::beam_search;
@@ -41,6 +42,7 @@ pub(crate) struct Growth<'a> {
     pub(super) current: &'a [&'a Dag],
     pub(super) scenarios: Scenarios,
     pub(super) limits: Limits,
+    pub(super) census_score: &'a dyn LocalScore,
     recent: &'a [Dag],
 }
 
@@ -50,10 +52,12 @@ impl<'a> Growth<'a> {
         current: &'a [&'a Dag],
         recent: &'a [Dag],
         limits: Limits,
+        census_score: &'a dyn LocalScore,
         rng: &mut Generator,
     ) -> Self {
         let nodes = weights.target().nodes();
-        Self { weights, current, scenarios: Scenarios::new(nodes, recent, rng), limits, recent }
+        let scenarios = Scenarios::new(nodes, recent, rng);
+        Self { weights, current, scenarios, limits, census_score, recent }
     }
 
     /// The grown table of `node`.

@@ -8,6 +8,7 @@ mod growth;
 mod rescoring;
 mod scenarios;
 mod search;
+mod set_scores;
 mod set_table;
 mod sieve;
 mod weights;
@@ -15,10 +16,10 @@ mod weights;
 use bn_graph::Node;
 pub(crate) use candidates::Candidates;
 pub(crate) use catalogue::Catalogue;
-pub(crate) use census::census_size;
+pub(crate) use census::{census_score, census_size};
 pub(crate) use growth::{Growth, Limits};
 pub(crate) use rescoring::Rescoring;
-pub(crate) use set_table::{Open, SetTable, Total};
+pub(crate) use set_table::{Open, SetTable};
 pub(crate) use weights::SetWeights;
 
 /// A 64-bit name for a set, which one addition extends by a member.

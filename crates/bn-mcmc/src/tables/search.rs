@@ -145,7 +145,7 @@ impl<'a> Search<'a> {
     /// Adds those that have merit of the extensions of `base` by the first `count` candidates.
     pub fn extend_by_first(&mut self, base: &ParentSet, count: usize) {
         let scores = &mut self.scores[..=self.candidates[count - 1]];
-        self.growth.weights.target().score().score_extensions(self.node, base, scores);
+        self.growth.census_score.score_extensions(self.node, base, scores);
         self.admit_extensions(base, count, |_, _| {});
     }
 

@@ -7,23 +7,14 @@ use crate::bits::power_of_two;
 
 /// Lighter sets are raised to this exponent, which keeps exponents within 32 bits.
 const LOWEST_EXPONENT: f64 = -(1 << 29) as f64;
-/// In a [`Total`], a set this many bits below the heaviest counts as weighing nothing.
-const NEGLIGIBLE_BITS: i32 = 40;
+/// In a total, a set this many bits below the heaviest counts as weighing nothing.
+const NEGLIGIBLE_BITS: i32 = 26;
 
 /// A set that a member of a block may take, with the members that it descends from.
 #[derive(Clone, Copy)]
 pub(crate) struct Open {
     pub index: u32,
     pub mask: u32,
-}
-
-/// The weight of some of a table's sets.
-#[derive(Clone, Copy)]
-pub(crate) struct Total {
-    /// Up to a constant of the table; negative infinity if there are none.
-    pub log: f64,
-    /// Relative to the power of two of the heaviest.
-    sum: f64,
 }
 
 /// Sets in order of weight, heaviest first.
@@ -125,41 +116,37 @@ impl SetTable {
         }
     }
 
-    /// The weight of the sets with no barred member.
-    pub fn total(&self, is_barred: impl Fn(Node) -> bool) -> Total {
-        let mut sum = 0.0;
-        let top = self.weigh_avoiding(is_barred, |_, weight| {
-            sum += weight;
-            true
-        });
-        Total { log: sum.ln() + f64::from(top) * std::f64::consts::LN_2, sum }
-    }
-
-    /// The index of the set at `quantile` of the `total` of those with no barred member.
-    pub fn draw(&self, is_barred: impl Fn(Node) -> bool, total: Total, quantile: f64) -> usize {
-        let (mut left, mut drawn) = (quantile * total.sum, 0);
-        self.weigh_avoiding(is_barred, |index, weight| {
-            (drawn, left) = (index, left - weight);
-            left >= 0.0
-        });
-        drawn
-    }
-
-    /// Shows `visit` the index and the weight of each set with no barred member, heaviest first,
-    /// until it returns false. Weights are relative to the power of two that it returns.
-    #[inline]
-    fn weigh_avoiding(
-        &self,
-        is_barred: impl Fn(Node) -> bool,
-        mut visit: impl FnMut(usize, f64) -> bool,
-    ) -> i32 {
-        let mut top = None;
+    /// The log weight of the sets with no barred member, relative to the table's heaviest.
+    pub fn log_total(&self, is_barred: impl Fn(Node) -> bool) -> f64 {
+        let (mut top, mut sum) = (None, 0.0);
         self.sieve.for_each(is_barred, |index| {
             let (mantissa, exponent) = self.weight(index);
             let bits = exponent - *top.get_or_insert(exponent);
-            bits > -NEGLIGIBLE_BITS && visit(index, mantissa * power_of_two(bits.into()))
+            sum += mantissa * power_of_two(bits.into());
+            bits > -NEGLIGIBLE_BITS
         });
-        top.unwrap_or(0)
+        sum.ln() + f64::from(top.unwrap_or(0)) * std::f64::consts::LN_2
+    }
+
+    /// The index at which the wanted sets with no barred member reach the weight e^`log_point`, on
+    /// the scale of [`Self::log_total`].
+    pub fn locate(
+        &self,
+        is_barred: impl Fn(Node) -> bool,
+        is_wanted: impl Fn(usize) -> bool,
+        log_point: f64,
+    ) -> Option<usize> {
+        let bits = log_point * std::f64::consts::LOG2_E;
+        let (level, mut left, mut last) = (bits.floor(), (bits - bits.floor()).exp2(), None);
+        self.sieve.for_each(is_barred, |index| {
+            if is_wanted(index) {
+                let (mantissa, exponent) = self.weight(index);
+                left -= mantissa * power_of_two((i64::from(exponent) - level as i64).min(1));
+                last = Some(index);
+            }
+            left > 0.0
+        });
+        last
     }
 
     /// Adds each set's mass to that of each of its members. `by_parent` has a slot for each node
