@@ -23,6 +23,8 @@ const MOST_STATES: usize = 500_000;
 const TYPICAL: usize = 32;
 /// Estimated nanoseconds for each node, to find the path of a stored graph.
 const PATH_WORK: f64 = 100.0;
+/// The most nodes of such graphs that are in memory at once.
+const MOST_UNPACKED: usize = 1_000_000;
 
 /// What the lattices of every team are made from.
 pub(super) struct Surveyor<'a> {
@@ -54,7 +56,8 @@ impl Surveyor<'_> {
         let count = wanted.min(affordable / FEWEST_STATES).max(old.len()).max(1);
         let most = (affordable.min(MOST_STATES) / count).max(FEWEST_STATES);
 
-        let paths = TYPICAL + (self.work / (PATH_WORK * (count * nodes) as f64)) as usize;
+        let paths = (self.work / (PATH_WORK * (count * nodes) as f64)) as usize;
+        let paths = TYPICAL + paths.min(MOST_UNPACKED / nodes);
         let graphs = graphs(team, found, self.tuning.workers, paths, &mut rng);
         let workers = || members(self.tuning.workers, team).map(|(_, worker)| worker);
         let lattice = |index: usize| {

@@ -31,6 +31,7 @@ pub(super) struct OneHot {
     /// Row by row. The first byte of a row is its weight.
     chunks: Vec<Chunk>,
     row_length: usize,
+    weights: Vec<u8>,
 }
 
 fn lanes(levels: usize) -> usize {
@@ -67,7 +68,7 @@ impl OneHot {
                 first_lane += lanes(levels);
             }
         }
-        Some(Self { bands, chunks, row_length })
+        Some(Self { bands, chunks, row_length, weights: rows.weights().to_vec() })
     }
 
     /// For each of the first `variables` as one more parent of the family in `groups`, the sum of a
@@ -92,7 +93,7 @@ impl OneHot {
         for cells in groups.cells.chunk_by(|a, b| a.1 == b.1) {
             margin.fill([0; LANES]);
             for (range, _) in cells {
-                count(&self.chunks, &groups.rows[range.clone()], &mut family, &mut margin);
+                count(self, &groups.rows[range.clone()], &mut family, &mut margin);
                 add(0, &family);
             }
             add(1, &margin);
@@ -150,26 +151,41 @@ fn plus<const N: usize>(first: [f64; N], second: [f64; N]) -> [f64; N] {
 
 /// Sets `family` to the sum of `rows`, and adds that to `margin`.
 #[multiversion(targets = "simd")]
-fn count(chunks: &[Chunk], rows: &[u32], family: &mut [[u32; LANES]], margin: &mut [[u32; LANES]]) {
-    let row_length = family.len();
+fn count(one_hot: &OneHot, rows: &[u32], family: &mut [[u32; LANES]], margin: &mut [[u32; LANES]]) {
+    let (chunks, weights, row_length) = (&one_hot.chunks[..], &one_hot.weights[..], family.len());
     family.fill([0; LANES]);
-    // 256 rows of weight 255 just fit in 16 bits.
-    for rows in rows.chunks(256) {
-        let (fours, rest) = family.as_chunks_mut::<4>();
-        for (index, counts) in fours.iter_mut().enumerate() {
-            add_rows::<4>(&chunks[4 * index..], row_length, rows, counts);
+    let mut left = rows;
+    while !left.is_empty() {
+        let run;
+        (run, left) = left.split_at(run_length(left, weights));
+        let (eights, rest) = family.as_chunks_mut::<8>();
+        for (index, counts) in eights.iter_mut().enumerate() {
+            add_rows::<8>(&chunks[8 * index..], row_length, run, counts);
         }
-        let last = &chunks[row_length - rest.len()..];
-        match rest.len() {
-            1 => add_rows::<1>(last, row_length, rows, rest),
-            2 => add_rows::<2>(last, row_length, rows, rest),
-            3 => add_rows::<3>(last, row_length, rows, rest),
-            _ => {}
+        let first = row_length - rest.len();
+        for (index, counts) in rest.chunks_mut(3).enumerate() {
+            let chunks = &chunks[first + 3 * index..];
+            match counts.len() {
+                1 => add_rows::<1>(chunks, row_length, run, counts),
+                2 => add_rows::<2>(chunks, row_length, run, counts),
+                _ => add_rows::<3>(chunks, row_length, run, counts),
+            }
         }
     }
     for (total, count) in margin.as_flattened_mut().iter_mut().zip(family.as_flattened()) {
         *total = total.wrapping_add(*count);
     }
+}
+
+/// How many of the first `rows` have a total weight that fits in a byte.
+#[inline(always)]
+fn run_length(rows: &[u32], weights: &[u8]) -> usize {
+    let mut total = 0;
+    let overflows = |&row: &u32| {
+        total += u32::from(weights[row as usize]);
+        total > u8::MAX.into()
+    };
+    rows.iter().position(overflows).unwrap_or(rows.len())
 }
 
 /// Adds the first few chunks of `rows` to `counts`, with the partial sums in registers.
@@ -180,11 +196,11 @@ fn add_rows<const CHUNKS: usize>(
     rows: &[u32],
     counts: &mut [[u32; LANES]],
 ) {
-    let mut partial = [[0_u16; LANES]; CHUNKS];
+    let mut partial = [[0_u8; LANES]; CHUNKS];
     for &row in rows {
         let row = &chunks[row as usize * row_length..][..CHUNKS];
         for (partial, Chunk(bytes)) in partial.iter_mut().zip(row) {
-            *partial = std::array::from_fn(|lane| partial[lane].wrapping_add(bytes[lane].into()));
+            *partial = std::array::from_fn(|lane| partial[lane].wrapping_add(bytes[lane]));
         }
     }
     for (count, &partial) in counts.as_flattened_mut().iter_mut().zip(partial.as_flattened()) {
