@@ -7,6 +7,7 @@
 //! another, and weighs whole modes against each other by dynamic programming.
 
 mod region;
+mod states;
 mod weighing;
 
 use bn_graph::Node;
@@ -17,7 +18,7 @@ pub(crate) use weighing::PREFIX_WORK;
 use crate::Generator;
 use crate::kernel::draw_index;
 
-/// A Markov chain whose state is a prefix and the member that ends it. State 0 is the start, and
+/// A Markov chain whose state is a prefix and what matters of the way to it. State 0 is the start, and
 /// every step leads to a later state.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Lattice {
@@ -81,3 +82,6 @@ impl Lattice {
         path
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,32 +1,15 @@
-//! Making a lattice from prefixes: its steps, their chances, and which states to keep.
+//! Making a lattice from prefixes: the chances of its steps, and which states to keep.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
-use super::{Lattice, Region, Step, Window};
-use crate::bits::members;
+use super::{Lattice, Region, Step, states};
 use crate::tables::SetTable;
 use crate::{Error, Stop};
 
 /// Estimated nanoseconds to weigh the steps from one prefix.
-pub(crate) const PREFIX_WORK: f64 = 3000.0;
+pub(crate) const PREFIX_WORK: f64 = 4000.0;
 /// A state with less probability is dropped.
-const NEGLIGIBLE: f64 = 1e-9;
-/// A state does not say when a member was last passed over, unless by its own last step. The
-/// heaviest way to the state stands in for the others, to which it may deny no more than this much
-/// log weight.
-const MOST_DENIED: f64 = 5.0;
-
-/// A state, as the link between two prefixes.
-#[derive(Clone, Copy)]
-struct Link {
-    from: u64,
-    member: u8,
-    /// The index of the prefix that it ends.
-    to: u32,
-    /// The log weight of the heaviest way here, and the state before on that way.
-    best: f64,
-    previous: u32,
-}
+const NEGLIGIBLE: f64 = 1e-13;
 
 impl Lattice {
     /// The paths through the `known` and the `visited` prefixes, weighed by the `tables` of all
@@ -44,7 +27,7 @@ impl Lattice {
         prefixes.extend(visited.iter().chain(&[0]));
         prefixes.sort_unstable_by_key(|&prefix| (prefix.count_ones(), prefix));
         prefixes.dedup();
-        let (mut lattice, log_weights) = Self::weighed(region, tables, &prefixes, stop)?;
+        let (mut lattice, log_weights) = states::weigh(region, tables, &prefixes, most, stop)?;
         lattice.set_chances(&log_weights, |_, _| true);
         let masses = lattice.masses();
         let mut cut = NEGLIGIBLE;
@@ -54,49 +37,6 @@ impl Lattice {
         let is_kept = |state: usize, prefix| masses[state] > cut || visited.contains(&prefix);
         lattice.set_chances(&log_weights, is_kept);
         Ok(lattice.reachable())
-    }
-
-    /// With no chances yet, but with the log weight of each step.
-    fn weighed(
-        region: &Region<'_>,
-        tables: &[SetTable],
-        prefixes: &[u64],
-        stop: Stop<'_>,
-    ) -> Result<(Self, Vec<f64>), Error> {
-        let nodes = region.nodes().to_vec();
-        let (mut links, first_links) = links(nodes.len(), prefixes);
-        let (mut starts, mut steps, mut log_weights) = (vec![0], Vec::new(), Vec::new());
-        let mut totals = HashMap::new();
-        for state in 0..links.len() {
-            if state % 1024 == 0 {
-                Error::unless_stopped(stop)?;
-            }
-            let Link { member: last, to: prefix, best, .. } = links[state];
-            let onward = first_links[prefix as usize]..first_links[prefix as usize + 1];
-            for next in onward.filter(|_| best.is_finite()) {
-                let Link { from: before, member, .. } = links[next];
-                let mut log_total = |within: u64| {
-                    let table = &tables[nodes[usize::from(member)]];
-                    *totals
-                        .entry((member, within))
-                        .or_insert_with(|| region.log_total(table, within))
-                };
-                let too_soon = (before >> member != 0).then(|| passed_over(&links, state, member));
-                let mut log_weight = Window { before, too_soon }.log_weight(&mut log_total);
-                if last < member {
-                    log_weight = log_weight.max(log_total(before) - MOST_DENIED);
-                }
-                if best + log_weight > links[next].best {
-                    (links[next].best, links[next].previous) = (best + log_weight, state as u32);
-                }
-                if log_weight.is_finite() {
-                    steps.push(Step { member, to: next as u32, chance: 0.0 });
-                    log_weights.push(log_weight);
-                }
-            }
-            starts.push(steps.len() as u32);
-        }
-        Ok((Self { nodes, starts, steps }, log_weights))
     }
 
     /// Gives each step its share of the weight of all ways to the end through states that are kept.
@@ -146,31 +86,4 @@ impl Lattice {
         }
         Self { nodes: self.nodes, starts, steps }
     }
-}
-
-/// The start and every link between two of the sorted `prefixes`; and where the links from each
-/// prefix begin.
-fn links(size: usize, prefixes: &[u64]) -> (Vec<Link>, Vec<usize>) {
-    let indices: HashMap<u64, u32> = prefixes.iter().copied().zip(0..).collect();
-    let mut links = vec![Link { from: 0, member: 0, to: 0, best: 0.0, previous: 0 }];
-    let mut firsts = vec![links.len()];
-    for &from in prefixes {
-        for member in members(!from & u64::MAX >> (64 - size)) {
-            if let Some(&to) = indices.get(&(from | 1 << member)) {
-                let (member, best) = (member as u8, f64::NEG_INFINITY);
-                links.push(Link { from, member, to, best, previous: 0 });
-            }
-        }
-        firsts.push(links.len());
-    }
-    (links, firsts)
-}
-
-/// The last prefix at which the heaviest way to `state` took a later member than `member`, as it
-/// must have done once.
-fn passed_over(links: &[Link], mut state: usize, member: u8) -> u64 {
-    while links[state].member < member {
-        state = links[state].previous as usize;
-    }
-    links[state].from
 }

@@ -20,6 +20,10 @@ use crate::{Error, Generator, Stop, Target};
 /// The most modes that are kept, and the fewest that are bred from.
 const KEPT: usize = 256;
 const FEWEST_PARENTS: usize = 8;
+/// Two searches are compared by their heaviest modes, at this power of their weights. A heavy mode
+/// can be as hard to find as a light one, so light ones tell too whether any may be missing.
+const COMPARED: usize = 16;
+const COMPARING_POWER: f64 = 0.25;
 /// A mode is drawn at this power of a uniform share of the way down the list.
 const ELITISM: f64 = 5.0;
 /// Two graphs are in one mode if they differ in at most this share of their links.
@@ -38,6 +42,8 @@ const TOUR_SWEEPS: usize = 30;
 const FRESH_POWER: f64 = 0.25;
 const REHEATED_POWER: f64 = 0.4;
 const CROSSED_POWER: f64 = 0.7;
+/// Graphs that an annealing passes above this power are worth joining to others.
+const TELLING_POWER: f64 = 0.4;
 /// The chances of starting afresh and of crossing, once there are modes to breed from.
 const FRESH_CHANCE: f64 = 0.15;
 const CROSSING_CHANCE: f64 = 0.5;
@@ -76,6 +82,23 @@ impl Modes {
     pub fn reweigh(&mut self, target: &Target) {
         self.0.iter_mut().for_each(|mode| mode.log_weight = target.log_weight(&mode.graph));
         self.0.sort_by(|a, b| b.log_weight.total_cmp(&a.log_weight));
+    }
+
+    /// The share of the weight of both lists that is in modes that only one has.
+    pub fn unshared(&self, other: &Self) -> f64 {
+        let top =
+            self.iter().chain(other.iter()).map(|mode| mode.log_weight).fold(f64::MIN, f64::max);
+        let (mut own, mut total) = (0.0, f64::MIN_POSITIVE);
+        for (first, second) in [(self, other), (other, self)] {
+            for mode in first.iter().take(COMPARED) {
+                let weight = (COMPARING_POWER * (mode.log_weight - top)).exp();
+                total += weight;
+                if !second.iter().any(|known| known.is_like(mode)) {
+                    own += weight;
+                }
+            }
+        }
+        own / total
     }
 
     /// One of the modes, more often a heavy one.
@@ -129,20 +152,23 @@ impl<'a> Search<'a> {
         self.finish(ordering)
     }
 
-    /// Adds to `modes`, until only the work of the tour is left.
-    pub fn breed(&mut self, modes: &mut Modes) -> Result<(), Error> {
+    /// Adds to `modes`, until only the work of the tour is left. Returns graphs from the way: one
+    /// may have the start of a mode that no annealing reached, and another its end.
+    pub fn breed(&mut self, modes: &mut Modes) -> Result<Vec<PackedDag>, Error> {
+        let mut passed = Vec::new();
         while self.ascent.work < (1.0 - TOUR_SHARE) * self.work {
             self.make_room();
             let (mut ordering, hottest) = self.start(modes);
             for sweep in 0..COOLING_SWEEPS {
-                self.sweep(
-                    &mut ordering,
-                    hottest.powf(1.0 - sweep as f64 / COOLING_SWEEPS as f64),
-                )?;
+                let power = hottest.powf(1.0 - sweep as f64 / COOLING_SWEEPS as f64);
+                self.sweep(&mut ordering, power)?;
+                if power > TELLING_POWER && !self.is_spent() {
+                    passed.push(ordering.graph(&self.ascent).into());
+                }
             }
             modes.offer(self.finish(ordering)?);
         }
-        Ok(())
+        Ok(passed)
     }
 
     /// Graphs from walks around `modes` at a power of 1, for the rest of the work. A mode's
@@ -213,5 +239,29 @@ impl<'a> Search<'a> {
         let (graph, target) = (ordering.graph(&self.ascent), self.weights.target());
         self.ascent.work += target.nodes() as f64 * target.score().cost().single;
         Ok(Mode { log_weight: target.log_weight(&graph), graph, order: ordering.order().to_vec() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bn_graph::Timing;
+    use bn_prior::{Base, Prior};
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::Heat;
+
+    #[test]
+    fn a_search_ends_with_its_work_even_within_an_annealing() {
+        let target = Target::prior_only(Prior::new(60, Timing::Static, Base::Sparse)).unwrap();
+        let (weights, landmarks) =
+            (SetWeights::new(&target, Heat::COLD, &[]), vec![Vec::new(); 60]);
+        let work = Search::annealing_work(&target) / 10.0;
+        let rng = Generator::seed_from_u64(1);
+        let (mut search, mut modes) =
+            (Search::new(&weights, &landmarks, work, rng, &|| false), Modes::default());
+        search.breed(&mut modes).unwrap();
+        search.tour(&mut modes).unwrap();
+        assert!(!modes.0.is_empty() && (work..1.2 * work).contains(&search.ascent.work));
     }
 }

@@ -90,7 +90,7 @@ pub(super) fn graphs(
     rng: &mut Generator,
 ) -> Vec<Dag> {
     let modes = Vec::from_iter(found.modes.iter().map(|mode| PackedDag::from(&mode.graph)));
-    let mut all = Vec::from_iter(modes.iter().chain(&found.tour));
+    let mut all = Vec::from_iter(modes.iter().chain(&found.tour).chain(&found.passed));
     for (_, worker) in members(workers, team) {
         all.extend(worker.batches.iter().flat_map(|batch| &batch.draws).map(|draw| &draw.graph));
     }

@@ -22,10 +22,10 @@ const NEARLY_THERE: f64 = 1.5;
 /// A round of this many estimated nanoseconds is long enough to begin with the audit anyway.
 const LONG_ROUND: f64 = 10e9;
 /// The work of the search for modes over that of a round: in any case, and more for each unit of
-/// difference between the chains. Its limit is in estimated nanoseconds.
+/// doubt. Its limit is in estimated nanoseconds.
 const SEARCH_SHARE: f64 = 0.02;
-const URGENT_SEARCH_SHARE: f64 = 1.0;
-const MOST_SEARCH: f64 = 30e9;
+const URGENT_SEARCH_SHARE: f64 = 1.5;
+const MOST_SEARCH: f64 = 60e9;
 /// An accepted jump is taken to be worth this many sweeps.
 const JUMP_WORTH: f64 = 3.0;
 /// An audit's search makes about this many annealings, within a limit in estimated nanoseconds.
@@ -120,7 +120,11 @@ impl Planner<'_> {
         let Some((plan, _)) = self.last.filter(|_| has_order) else {
             return Ok(Vec::new());
         };
-        let share = search_share(self.outlook());
+        let unshared = match self.modes {
+            [first, second] => first.unshared(second),
+            _ => 0.0,
+        };
+        let share = search_share(self.outlook(), unshared);
         let mut work = (share * round.work(self.problem)).min(MOST_SEARCH);
         let annealing = Search::annealing_work(target);
         if audits {
@@ -182,9 +186,11 @@ impl Planner<'_> {
     }
 }
 
-/// The work of the search over that of a round.
-fn search_share(outlook: Outlook) -> f64 {
-    SEARCH_SHARE + URGENT_SEARCH_SHARE * outlook.apart * outlook.hope()
+/// The work of the search over that of a round. Where jumps succeed, the search limits the result,
+/// so it goes on while either search has an `unshared` mode, even if the chains agree.
+fn search_share(outlook: Outlook, unshared: f64) -> f64 {
+    let doubt = (outlook.apart * outlook.hope()).max(unshared.sqrt() * outlook.worth);
+    SEARCH_SHARE + URGENT_SEARCH_SHARE * doubt
 }
 
 fn nearest(heats: &[Heat], heat: Heat) -> usize {
@@ -197,8 +203,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn searches_that_differ_go_on_where_jumps_succeed() {
+        let agreeing = |worth, unshared| search_share(Outlook { apart: 0.0, worth }, unshared);
+        assert!(agreeing(1.0, 0.2) > 0.5 && agreeing(0.0, 0.2) == agreeing(1.0, 0.0));
+    }
+
+    #[test]
     fn chains_too_far_apart_to_stop_get_a_longer_search() {
-        let search_share = |apart, worth| search_share(Outlook { apart, worth });
+        let search_share = |apart, worth| search_share(Outlook { apart, worth }, 0.0);
         let shares = [0.0, 0.1, 0.3, 0.5, 1.0].map(|apart| search_share(apart, 1.0));
         assert!(shares[0] > 0.0 && shares[1] > 5.0 * shares[0] && shares.is_sorted());
         assert!(search_share(1.0, 0.0) > 1.0 && search_share(0.1, 0.0) < 2.0 * shares[0]);

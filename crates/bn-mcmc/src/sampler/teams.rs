@@ -25,6 +25,8 @@ pub(super) struct Findings {
     pub modes: Modes,
     /// Graphs from around them.
     pub tour: Vec<PackedDag>,
+    /// Graphs from the way to them.
+    pub passed: Vec<PackedDag>,
     /// A chain to move, and where to.
     pub rescue: Option<(usize, Dag)>,
 }
@@ -58,7 +60,7 @@ pub(super) fn search(
             }
             modes.offer(mode);
         }
-        search.breed(&mut modes)?;
+        let passed = search.breed(&mut modes)?;
         let tour = search.tour(&mut modes)?;
         let best = modes.iter().next().filter(|best| best.log_weight > lowest.1);
         let rescue = best.map(|best| (lowest.0, best.graph.clone()));
@@ -68,7 +70,7 @@ pub(super) fn search(
             rescue = rescue.is_some(),
             "modes"
         );
-        Ok(Findings { modes, tour, rescue })
+        Ok(Findings { modes, tour, passed, rescue })
     };
     generators.into_par_iter().enumerate().map(search).collect()
 }
