@@ -89,7 +89,7 @@ fn threads_and_resuming_change_no_filling() {
     let mut inference = Inference::new(&target, &queries, &settings).unwrap();
     while !inference.step(&|| false).finished {
         inference.step(&|| true);
-        let saved = postcard::to_stdvec(&inference.checkpoint()).unwrap();
+        let saved = postcard::to_vec(&inference.checkpoint()).unwrap();
         inference =
             Inference::resume(&target, &queries, &settings, postcard::from_bytes(&saved).unwrap())
                 .unwrap();

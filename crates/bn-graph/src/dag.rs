@@ -239,7 +239,7 @@ impl Dag {
 
     /// Moves `displaced` to the end of positions `first..=last`, keeping the order otherwise.
     fn move_behind(&mut self, displaced: &NodeSet, first: usize, last: usize) {
-        let mut held = smallvec::SmallVec::<[Node; 32]>::new();
+        let mut held = smallvec::SmallVec::<Node, 32>::new();
         let mut next = first;
         for index in first..=last {
             let node = self.order[index];

@@ -1,20 +1,20 @@
 //! Sets of nodes as bits.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::Node;
 
 /// A set of nodes below a fixed bound, one bit each. Up to 256 nodes it does not allocate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NodeSet {
-    words: SmallVec<[u64; 4]>,
+    words: SmallVec<u64, 4>,
 }
 
 impl NodeSet {
     /// An empty set with room for the nodes below `nodes`.
     #[inline]
     pub fn new(nodes: usize) -> Self {
-        Self { words: smallvec![0; nodes.div_ceil(64)] }
+        Self { words: std::iter::repeat_n(0, nodes.div_ceil(64)).collect() }
     }
 
     /// The set of `members`, with room for the nodes below `nodes`.

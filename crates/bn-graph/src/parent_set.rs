@@ -10,7 +10,7 @@ use crate::Node;
 /// The parents of one node, ascending and distinct. Up to six do not allocate.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "Vec<Node>")]
-pub struct ParentSet(SmallVec<[Node; 6]>);
+pub struct ParentSet(SmallVec<Node, 6>);
 
 impl ParentSet {
     /// The empty set.
@@ -57,7 +57,7 @@ impl Clone for ParentSet {
     // The derived clone goes element by element; this one is a plain copy.
     #[inline]
     fn clone(&self) -> Self {
-        Self(SmallVec::from_slice(&self.0))
+        Self(SmallVec::from(&self.0[..]))
     }
 }
 

@@ -158,7 +158,7 @@ impl Walker<'_> {
     ) -> bool {
         let prior = self.target.prior();
         // Deletions go first, so that a cycle on the way is a cycle at the end.
-        let mut edits = SmallVec::<[(Edge, i32); 16]>::new();
+        let mut edits = SmallVec::<(Edge, i32), 16>::new();
         for step in [-1, 1] {
             for (to, new) in changes {
                 let old = self.graph().parents(*to);

@@ -33,7 +33,7 @@ impl Checkpoint {
             generator,
         };
         let chains = Vec::from_iter(inference.positions().into_iter().map(chain));
-        let state = postcard::to_stdvec(&inference.checkpoint()).expect("it has a postcard form");
+        let state = postcard::to_vec(&inference.checkpoint()).expect("it has a postcard form");
         let tuning = Tuning { version: bn_mcmc::Checkpoint::VERSION, postcard: state.into() };
         (!chains.is_empty()).then_some(Self { chains, tuning: Some(tuning) })
     }
@@ -45,7 +45,7 @@ impl Checkpoint {
         settings: &SamplerSettings,
     ) -> Result<Inference, Error> {
         if let Some(Tuning { version: bn_mcmc::Checkpoint::VERSION, postcard }) = &self.tuning
-            && let Ok((state, [])) = postcard::take_from_bytes(postcard)
+            && let Ok(state) = postcard::from_bytes_exact(postcard)
         {
             return Inference::resume(target, queries, settings, state);
         }

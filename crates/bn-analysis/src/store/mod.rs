@@ -43,7 +43,7 @@ impl Store {
     ) -> Result<Self, FolderError> {
         let tables = model.config.model_tables();
         let parts = (provenance.data_fingerprint, tables, &model.networks, &provenance.seeds);
-        let identity = crc32fast::hash(&postcard::to_stdvec(&parts).expect("these are plain data"));
+        let identity = crc32fast::hash(&postcard::to_vec(&parts).expect("these are plain data"));
         let store = Self { folder, identity };
         store.folder.begin_run()?;
         store.save_model(model, provenance)?;

@@ -89,7 +89,7 @@ impl Args {
 /// The folder that `path` is, or whose `edges.csv` it is.
 fn run_folder(path: &Path) -> Option<&Path> {
     let parent = path.parent().filter(|_| path.ends_with("edges.csv"));
-    let parent = parent.map(|parent| if parent == "" { Path::new(".") } else { parent });
+    let parent = parent.map(|parent| if parent.is_empty() { Path::new(".") } else { parent });
     path.is_dir().then_some(path).or(parent.filter(|parent| Run::read(parent).is_ok()))
 }
 

@@ -57,7 +57,7 @@ pub(super) struct Cells {
     shared: Vec<u8>,
     /// The entries of cells of one byte, for as long as rows share entries.
     by_byte: [u8; 256],
-    by_bytes: HashMap<SmallVec<[u8; 16]>, u8>,
+    by_bytes: HashMap<SmallVec<u8, 16>, u8>,
 }
 
 impl Cells {
@@ -139,7 +139,7 @@ impl Cells {
                 if entry == 14 {
                     self.by_bytes.reserve(SHARED);
                 }
-                self.by_bytes.insert(SmallVec::from_slice(cell), entry);
+                self.by_bytes.insert(SmallVec::from(cell), entry);
             }
         }
         true

@@ -1,7 +1,7 @@
 //! Drawing a graph by its layers of roots (Talvitie, Vuoksenmaa and Koivisto, UAI 2019).
 
 use rand::RngExt;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Accuracy, Block, members, power_of_two};
 use crate::Generator;
@@ -14,8 +14,8 @@ impl Block {
         &mut self,
         tables: &[&SetTable],
         rng: &mut Generator,
-    ) -> Option<SmallVec<[usize; 24]>> {
-        let mut entries = smallvec![0; self.size];
+    ) -> Option<SmallVec<usize, 24>> {
+        let mut entries = SmallVec::from_iter(std::iter::repeat_n(0, self.size));
         let (mut left, mut previous) = (self.all(), 0);
         while left != 0 {
             let roots = self.draw_roots(left, previous, rng);

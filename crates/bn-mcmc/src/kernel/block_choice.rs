@@ -13,7 +13,7 @@ pub(crate) const MAX_BLOCK: usize = 16;
 /// The affinity of a block for the nodes that are not linked to it, all together.
 const STRANGERS: f64 = 0.05;
 
-pub(crate) type Members = SmallVec<[Node; MAX_BLOCK]>;
+pub(crate) type Members = SmallVec<Node, MAX_BLOCK>;
 
 /// A distribution over blocks: a size, a first node, then nodes with affinity for those chosen.
 #[derive(Clone, Serialize, Deserialize)]
@@ -51,7 +51,7 @@ impl BlockChoice {
             return (0..nodes).collect();
         }
         let mut members = Members::new();
-        let mut frontier = SmallVec::<[(Node, f64); 128]>::new();
+        let mut frontier = SmallVec::<(Node, f64), 128>::new();
         while members.len() < size {
             let weights = frontier.iter().map(|&(_, weight)| weight).chain([STRANGERS]);
             let node = match frontier.get(draw_index(weights, rng)) {

@@ -63,9 +63,8 @@ impl BlockGibbs {
     pub(crate) fn redraw(&self, walker: &mut Walker<'_>, sums: Option<&mut EdgeSums>) -> Outcome {
         let chosen = self.choice.draw(walker.rng);
         let is_tabled = |&node: &Node| self.catalogue.lists(walker.graph(), node);
-        let members: SmallVec<[Node; MAX_BLOCK]> =
-            chosen.iter().copied().filter(is_tabled).collect();
-        let tables: SmallVec<[&SetTable; MAX_BLOCK]> =
+        let members: SmallVec<Node, MAX_BLOCK> = chosen.iter().copied().filter(is_tabled).collect();
+        let tables: SmallVec<&SetTable, MAX_BLOCK> =
             members.iter().map(|&node| &self.catalogue.tables()[node]).collect();
         let left_out = chosen.len() - members.len();
         let mut outcome = Outcome { size: chosen.len(), left_out, ..Default::default() };

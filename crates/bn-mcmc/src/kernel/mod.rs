@@ -43,7 +43,7 @@ pub(crate) struct Outcome {
 
 /// A single-edge move as new parent sets.
 #[inline]
-fn changes_for(graph: &Dag, change: Move) -> smallvec::SmallVec<[Change; 2]> {
+fn changes_for(graph: &Dag, change: Move) -> smallvec::SmallVec<Change, 2> {
     let with = |edge: bn_graph::Edge| (edge.to, graph.parents(edge.to).with(edge.from));
     let without = |edge: bn_graph::Edge| (edge.to, graph.parents(edge.to).without(edge.from));
     let mut changes = smallvec::SmallVec::new();

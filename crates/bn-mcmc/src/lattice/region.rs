@@ -11,7 +11,7 @@ use crate::tables::SetTable;
 pub(crate) const MAX_REGION: usize = 64;
 
 /// An order of a region's members, each by its index.
-pub(crate) type Path = SmallVec<[u8; MAX_REGION]>;
+pub(crate) type Path = SmallVec<u8, MAX_REGION>;
 
 /// Some nodes, given the parents of all others.
 pub(crate) struct Region<'a> {
@@ -49,7 +49,7 @@ impl<'a> Region<'a> {
     /// The order that always takes the first member whose ancestors in `graph` are all placed.
     pub fn path(&self, graph: &Dag) -> Path {
         let mask = |&node: &Node| self.mask(graph.parents(node).iter().copied());
-        let masks = SmallVec::<[u64; MAX_REGION]>::from_iter(self.nodes.iter().map(mask));
+        let masks = SmallVec::<u64, MAX_REGION>::from_iter(self.nodes.iter().map(mask));
         let (mut path, mut left) = (Path::new(), u64::MAX >> (64 - self.nodes.len()));
         while let Some(next) = members(left).find(|&member| masks[member] & left == 0) {
             path.push(next as u8);

@@ -5,7 +5,7 @@
 
 use bn_graph::{Edge, Node, NodeSet, ParentSet};
 use hashbrown::HashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::tables::{SetWeights, digest};
 
@@ -39,7 +39,7 @@ struct Point {
     /// Best first; `None` until a climb passes through.
     steps: Option<Box<[Step]>>,
     /// For each member, the set without it, once that has been needed.
-    without: SmallVec<[Option<PointId>; 6]>,
+    without: SmallVec<Option<PointId>, 6>,
 }
 
 #[derive(Clone, Copy)]
@@ -165,7 +165,7 @@ impl<'a> Ascent<'a> {
             let weight = self.weights.of(node, &set, target.score().score(node, &set));
             self.points.push(Point {
                 weight,
-                without: smallvec![None; set.len()],
+                without: set.iter().map(|_| None).collect(),
                 set,
                 wants: NodeSet::new(target.nodes()),
                 steps: None,

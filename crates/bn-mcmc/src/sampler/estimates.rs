@@ -142,7 +142,7 @@ fn edges_into(to: Node, batches: &[&Batch], chains: usize) -> Vec<(Edge, Summary
 fn summarise(sums: &[f64], counts: &[f64], chains: usize) -> Summary {
     let (length, total) = (sums.len() / chains, counts.iter().sum::<f64>().max(1.0));
     let mean = sums.iter().sum::<f64>() / total;
-    let residuals: smallvec::SmallVec<[f64; 64]> =
+    let residuals: smallvec::SmallVec<f64, 64> =
         sums.iter().zip(counts).map(|(s, n)| s - n * mean).collect();
     let covariance = |lag: usize| {
         let products =

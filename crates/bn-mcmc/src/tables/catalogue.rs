@@ -42,12 +42,7 @@ impl Catalogue {
     }
 
     /// The sets with these `indices` in the tables of `nodes`, where they differ from `graph`.
-    pub fn changes(
-        &self,
-        graph: &Dag,
-        nodes: &[Node],
-        indices: &[usize],
-    ) -> SmallVec<[Change; 16]> {
+    pub fn changes(&self, graph: &Dag, nodes: &[Node], indices: &[usize]) -> SmallVec<Change, 16> {
         let mut changes = SmallVec::new();
         for (&node, &index) in nodes.iter().zip(indices) {
             let drawn = || self.tables[node].members(index);

@@ -39,9 +39,9 @@ impl Sieve {
     /// Shows `visit` the index of each set with no barred member, in order, until it returns false.
     #[inline]
     pub fn for_each(&self, is_barred: impl Fn(Node) -> bool, mut visit: impl FnMut(usize) -> bool) {
-        let (mut slots, mut count) =
-            (SmallVec::<[u16; 128]>::from_elem(0, self.candidates.len()), 0);
-        let slots = &mut slots[..];
+        let mut slots = SmallVec::<u16, 128>::new();
+        slots.resize(self.candidates.len(), 0);
+        let (slots, mut count) = (&mut slots[..], 0);
         // Without a branch, which could not be predicted.
         for (slot, &node) in (0..).zip(&self.candidates) {
             slots[count] = slot;

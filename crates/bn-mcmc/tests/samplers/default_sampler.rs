@@ -83,7 +83,7 @@ fn threads_and_resuming_change_nothing() {
         let mut inference = Inference::new(&target, &queries, &settings).unwrap();
         while !inference.step(&|| false).finished {
             inference.step(&|| true);
-            let saved = postcard::to_stdvec(&inference.checkpoint()).unwrap();
+            let saved = postcard::to_vec(&inference.checkpoint()).unwrap();
             inference = Inference::resume(
                 &target,
                 &queries,

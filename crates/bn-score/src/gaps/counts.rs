@@ -31,7 +31,7 @@ struct Member {
     solo: Solo,
     counts: Vec<u32>,
     /// Its last summary, and the counts that it was made from.
-    known: (Members, SmallVec<[u32; 8]>),
+    known: (Members, SmallVec<u32, 8>),
 }
 
 impl Counts {
@@ -111,7 +111,7 @@ impl Tally {
 impl Member {
     fn summary(&mut self) -> Members {
         if self.known.1[..] != self.counts[..] {
-            self.known = (self.solo.members(&self.counts), SmallVec::from_slice(&self.counts));
+            self.known = (self.solo.members(&self.counts), SmallVec::from(&self.counts[..]));
         }
         self.known.0
     }

@@ -142,11 +142,11 @@ impl Units {
                 place.inspect(|&place| sums[place] += weight);
             }
             let (total, mut below) = (sums.iter().sum::<f64>(), 0.0);
-            let quantile = |pair: &[f64]| {
-                below += pair[0] + pair[1];
-                normal_quantile(((below - pair[1] / 2.0) / total).clamp(1e-8, 1.0 - 1e-8), 0.0)
+            let quantile = |&[under, on]: &[f64; 2]| {
+                below += under + on;
+                normal_quantile(((below - on / 2.0) / total).clamp(1e-8, 1.0 - 1e-8), 0.0)
             };
-            Vec::from_iter(sums.chunks_exact(2).map(quantile))
+            Vec::from_iter(sums.as_chunks().0.iter().map(quantile))
         };
         let usual = quantiles(&vec![1.0; values.len()]);
         let shifted = |drawn: &[f64], sign: f64| {

@@ -21,7 +21,7 @@ pub fn of(model: &Model, config: &Config) -> Option<(u32, u32)> {
 }
 
 fn checksum(value: &impl Serialize) -> Option<u32> {
-    Some(crc32fast::hash(&postcard::to_stdvec(value).ok()?))
+    Some(crc32fast::hash(&postcard::to_vec(value).ok()?))
 }
 
 #[derive(Deserialize)]

@@ -92,7 +92,7 @@ fn pair(u: Node, v: Node) -> Pair {
 }
 
 fn pairs(nodes: &[Node]) -> impl Iterator<Item = Pair> {
-    nodes.iter().copied().tuple_combinations()
+    nodes.iter().copied().array_combinations().map(|[u, v]| (u, v))
 }
 
 fn without(nodes: &[Node], removed: &[Node]) -> Vec<Node> {

@@ -63,6 +63,6 @@ impl Pattern<'_> {
             && (others.any(|w| {
                 self.directed(w, from) && !self.adjacent(w, to)
                     || self.directed(from, w) && self.directed(w, to)
-            }) || flanks.tuple_combinations().any(|(u, v)| !self.adjacent(u, v)))
+            }) || flanks.array_combinations().any(|[u, v]| !self.adjacent(u, v)))
     }
 }
