@@ -73,7 +73,7 @@ pub struct Checkpoint(Option<SamplerState>);
 
 impl Checkpoint {
     /// Changes whenever the content of a checkpoint does.
-    pub const VERSION: u32 = 4;
+    pub const VERSION: u32 = 5;
 }
 
 impl Inference {

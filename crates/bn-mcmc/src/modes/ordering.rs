@@ -34,7 +34,51 @@ struct Place {
     passed: PointId,
 }
 
+/// A node with its set among the nodes `before` it, which are at most 64.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub before: u64,
+    pub node: Node,
+    pub set: PointId,
+}
+
 impl Ordering {
+    /// Takes each node in turn with the top of a climb among those before it.
+    pub fn of(steps: impl ExactSizeIterator<Item = (Node, PointId)>) -> Self {
+        let (mut order, mut sets) = (Vec::new(), vec![0; steps.len()]);
+        for (node, set) in steps {
+            order.push(node);
+            sets[node] = set;
+        }
+        Self { places: vec![Place::default(); order.len()], order, sets }
+    }
+
+    pub fn steps(&self) -> Vec<Step> {
+        let mut placed = 0;
+        let step = |&node: &Node| {
+            let before = placed;
+            placed |= 1 << node;
+            Step { before, node, set: self.sets[node] }
+        };
+        self.order.iter().map(step).collect()
+    }
+
+    /// The further steps of the orders that move one node, as far as none loses more than `depth`.
+    pub fn steps_around(&mut self, ascent: &mut Ascent<'_>, depth: f64) -> Vec<Step> {
+        let (own, mut around) = (self.steps(), Vec::new());
+        for (from, &Step { node, .. }) in own.iter().enumerate() {
+            let (first, last) = self.weigh(ascent, from, -depth);
+            for position in (first..=last).filter(|&position| position != from) {
+                let (other, place) = (own[position], self.places[position]);
+                let passed = Step { before: other.before ^ 1 << node, set: place.passed, ..other };
+                let before =
+                    if position < from { other.before } else { passed.before | 1 << other.node };
+                around.extend([passed, Step { before, node, set: place.own }]);
+            }
+        }
+        around
+    }
+
     /// A random order that the required edges follow.
     pub fn random(ascent: &mut Ascent<'_>, rng: &mut Generator) -> Self {
         let required = ascent.required();
@@ -72,13 +116,7 @@ impl Ordering {
     pub fn relocate(&mut self, ascent: &mut Ascent<'_>, power: f64, rng: &mut Generator) {
         let from = rng.random_range(0..self.order.len());
         let node = self.order[from];
-        let before = NodeSet::of(self.order.len(), self.order[..from].iter().copied());
-        self.places[from] = Place { gain: 0.0, own: self.sets[node], passed: self.sets[node] };
-        let floor = HOPELESS / power.min(1.0);
-        let first = self.weigh_earlier(ascent, from, before.clone(), floor);
-        let last = self.weigh_later(ascent, from, before, floor);
-        ascent.work += PLACE_WORK * (last - first + 1) as f64 + NODE_WORK * from as f64;
-
+        let (first, last) = self.weigh(ascent, from, HOPELESS / power.min(1.0));
         let places = &mut self.places[first..=last];
         let best = places.iter().map(|place| place.gain).fold(0.0, f64::max);
         for place in places.iter_mut() {
@@ -93,6 +131,17 @@ impl Ordering {
         self.sets[node] = self.places[to].own;
         self.order.remove(from);
         self.order.insert(to, node);
+    }
+
+    /// Fills in the places of the node at `from`, and returns the first and the last of them.
+    fn weigh(&mut self, ascent: &mut Ascent<'_>, from: usize, floor: f64) -> (usize, usize) {
+        let own = self.sets[self.order[from]];
+        let before = NodeSet::of(self.order.len(), self.order[..from].iter().copied());
+        self.places[from] = Place { gain: 0.0, own, passed: own };
+        let first = self.weigh_earlier(ascent, from, before.clone(), floor);
+        let last = self.weigh_later(ascent, from, before, floor);
+        ascent.work += PLACE_WORK * (last - first + 1) as f64 + NODE_WORK * from as f64;
+        (first, last)
     }
 
     /// Fills in the places before `from`, and returns the first that is open and not beyond

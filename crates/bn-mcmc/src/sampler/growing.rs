@@ -7,7 +7,9 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
 use super::tuning::Tuning;
-use crate::tables::{Candidates, Growth, Limits, SetWeights, census_score, census_size};
+use crate::tables::{
+    Candidates, Growth, Limits, RECENT_SCENARIOS, SetWeights, census_score, census_size,
+};
 use crate::{Error, Generator};
 
 /// Growing tables gets this share of a round's work, and more for each unit of difference between
@@ -31,8 +33,9 @@ const LEAST_BUDGET: usize = 2;
 /// the capacity by a factor in each round, and the slack by a step.
 const FIRST_CAPACITY: (f64, f64) = (100.0, 1.3);
 const FIRST_SLACK: (f64, f64) = (5.5, 0.35);
-/// The graphs from each team's tour that a pass of growth takes as scenarios.
-const MODES_PER_PASS: usize = 16;
+/// The graphs from each team's search that a pass of growth takes as scenarios. The rest are the
+/// chains'.
+const COVER_PER_PASS: usize = 24;
 /// Estimated nanoseconds to extend a set, beside the score: in any case, and for each node.
 const GROWTH_WORK: f64 = 1000.0;
 const NODE_WORK: f64 = 8.0;
@@ -55,11 +58,13 @@ pub(super) fn grow(
     let quicker =
         if is_census_due { census_score(tuning.target, limits.census, tuning.stop)? } else { None };
     let census_score = quicker.as_ref().map_or(tuning.target.score(), |score| score);
-    for _ in 0..passes {
-        let mut scenarios = recent.to_vec();
+    for pass in 0..passes {
+        let mut scenarios = Vec::new();
         for found in tuning.findings {
-            scenarios.extend(found.tour.sample(rng, MODES_PER_PASS).flat_map(PackedDag::unpack));
+            let graphs = found.sightings.cover.iter().skip(pass * COVER_PER_PASS);
+            scenarios.extend(graphs.take(COVER_PER_PASS).flat_map(PackedDag::unpack));
         }
+        scenarios.extend(recent.sample(rng, RECENT_SCENARIOS - scenarios.len()).cloned());
         let growth = Growth::new(weights, &current, &scenarios, limits, census_score, rng);
         let grow = |(node, table): (Node, &Candidates)| growth.grow(node, table, tuning.stop);
         tables = Cow::Owned(tables.par_iter().enumerate().map(grow).collect::<Result<_, _>>()?);

@@ -9,6 +9,7 @@ use super::tuning::Tuning;
 use super::worker::Worker;
 use crate::kernel::BlockChoice;
 use crate::lattice::{Lattice, MAX_REGION, PREFIX_WORK, Region, prefixes};
+use crate::modes::Sightings;
 use crate::tables::SetTable;
 use crate::{Error, Generator};
 
@@ -73,11 +74,18 @@ impl Surveyor<'_> {
             for graph in &graphs {
                 known.extend(prefixes(&Region::new(&members, graph).path(graph)));
             }
+            let flooded = found.modes.tidemark.explored.iter().take(most);
+            known.extend(flooded.map(|&nodes| by_member(nodes, &members)));
             let region = Region::new(&members, &graphs[0]);
             Lattice::new(&region, self.tables, known, &visited, most, self.tuning.stop)
         };
         (0..count).map(lattice).collect()
     }
+}
+
+/// Turns the bit of each of `members` in `nodes` into the bit of its index.
+fn by_member(nodes: u64, members: &[Node]) -> u64 {
+    (0..).zip(members).fold(0, |bits, (index, node)| bits | (nodes >> node & 1) << index)
 }
 
 /// The best mode of `team`, then up to `count` of its other modes, of the graphs around them and
@@ -90,7 +98,8 @@ pub(super) fn graphs(
     rng: &mut Generator,
 ) -> Vec<Dag> {
     let modes = Vec::from_iter(found.modes.iter().map(|mode| PackedDag::from(&mode.graph)));
-    let mut all = Vec::from_iter(modes.iter().chain(&found.tour).chain(&found.passed));
+    let Sightings { passed, cover } = &found.sightings;
+    let mut all = Vec::from_iter(modes.iter().chain(cover).chain(passed));
     for (_, worker) in members(workers, team) {
         all.extend(worker.batches.iter().flat_map(|batch| &batch.draws).map(|draw| &draw.graph));
     }

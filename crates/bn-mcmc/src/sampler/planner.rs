@@ -90,7 +90,7 @@ impl Planner<'_> {
             };
             rungs.push(moves::rung(&tuning, last.map(|plan| &plan.rungs[source]), rng)?);
         }
-        let audited = if audits { Some(round.number) } else { last.and_then(|plan| plan.audited) };
+        let audited = if audits { Some(round.number) } else { self.standing_audit() };
         Ok(Next {
             plan: Plan::new(problem, round, rungs, swaps, audited, typical),
             sources,
@@ -98,13 +98,20 @@ impl Planner<'_> {
         })
     }
 
+    fn is_near(&self) -> bool {
+        let near = NEARLY_THERE * self.problem.settings.precision;
+        self.last.is_some_and(|(_, estimates)| estimates.worst_mcse() < near)
+    }
+
+    /// An audit stands only while the error stays small. One that found a mode may have missed another.
+    fn standing_audit(&self) -> Option<u32> {
+        self.last.and_then(|(plan, _)| plan.audited).filter(|_| self.is_near())
+    }
+
     fn is_audit_due(&self, round: Round) -> bool {
-        self.last.is_some_and(|(plan, estimates)| {
-            let is_near = estimates.worst_mcse() < NEARLY_THERE * self.problem.settings.precision;
-            plan.audited.is_none()
-                && plan.round.is_full()
-                && (is_near || round.work(self.problem) > LONG_ROUND)
-        })
+        self.standing_audit().is_none()
+            && self.last.is_some_and(|(plan, _)| plan.round.is_full())
+            && (self.is_near() || round.work(self.problem) > LONG_ROUND)
     }
 
     /// Searches for modes, if `round` is long enough to pay for it or follows an audit.
@@ -121,6 +128,8 @@ impl Planner<'_> {
             return Ok(Vec::new());
         };
         let unshared = match self.modes {
+            // An audit takes nothing that the searches have found on trust.
+            _ if audits => 1.0,
             [first, second] => first.unshared(second),
             _ => 0.0,
         };

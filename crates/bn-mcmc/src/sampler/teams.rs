@@ -4,12 +4,12 @@
 //! no graphs: a mode that only one of them has found shows as a difference between chains, which
 //! raises the errors and keeps the run going until the other has found it too.
 
-use bn_graph::{Dag, PackedDag};
+use bn_graph::Dag;
 use rayon::prelude::*;
 
 use super::batch::Batch;
 use super::worker::Worker;
-use crate::modes::{Landmarks, Modes, Search};
+use crate::modes::{Landmarks, Modes, Search, Sightings};
 use crate::tables::SetWeights;
 use crate::{Error, Generator, Stop};
 
@@ -23,10 +23,7 @@ const STRANDED_MARGIN: f64 = 5.0;
 #[derive(Clone, Default)]
 pub(super) struct Findings {
     pub modes: Modes,
-    /// Graphs from around them.
-    pub tour: Vec<PackedDag>,
-    /// Graphs from the way to them.
-    pub passed: Vec<PackedDag>,
+    pub sightings: Sightings,
     /// A chain to move, and where to.
     pub rescue: Option<(usize, Dag)>,
 }
@@ -60,8 +57,7 @@ pub(super) fn search(
             }
             modes.offer(mode);
         }
-        let passed = search.breed(&mut modes)?;
-        let tour = search.tour(&mut modes)?;
+        let sightings = search.run(&mut modes)?;
         let best = modes.iter().next().filter(|best| best.log_weight > lowest.1);
         let rescue = best.map(|best| (lowest.0, best.graph.clone()));
         tracing::debug!(
@@ -70,7 +66,7 @@ pub(super) fn search(
             rescue = rescue.is_some(),
             "modes"
         );
-        Ok(Findings { modes, tour, passed, rescue })
+        Ok(Findings { modes, sightings, rescue })
     };
     generators.into_par_iter().enumerate().map(search).collect()
 }

@@ -72,6 +72,7 @@ impl<'a> Growth<'a> {
         }
         search.insert(required, UNPROVEN);
         self.current.iter().for_each(|graph| search.insert(graph.parents(node), 0.0));
+        self.recent.iter().for_each(|graph| search.insert(graph.parents(node), UNPROVEN));
         search.rank();
 
         let (visited, novelty) = self.visited(node);

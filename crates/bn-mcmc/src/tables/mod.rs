@@ -19,6 +19,7 @@ pub(crate) use catalogue::Catalogue;
 pub(crate) use census::{census_score, census_size};
 pub(crate) use growth::{Growth, Limits};
 pub(crate) use rescoring::Rescoring;
+pub(crate) use scenarios::RECENT_SCENARIOS;
 pub(crate) use set_table::{Open, SetTable};
 pub(crate) use weights::SetWeights;
 

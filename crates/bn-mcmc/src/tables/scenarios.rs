@@ -15,6 +15,8 @@ use crate::Generator;
 /// One bit for each scenario: a word of recent ones, a word of disturbed ones, two of random ones.
 pub(super) type Lanes = [u64; 4];
 
+/// The most graphs that give scenarios.
+pub(crate) const RECENT_SCENARIOS: usize = 64;
 /// How far below the best a set may fall in a disturbed or a random scenario, in log weight.
 const REMOTE_SLACK: f64 = 4.0;
 const LOW_HALF: u64 = u32::MAX as u64;
@@ -32,10 +34,11 @@ pub(super) struct Scenarios {
 impl Scenarios {
     pub fn new(nodes: usize, recent: &[Dag], rng: &mut Generator) -> Self {
         let (mut denied, mut reversed) = (vec![vec![0; nodes]; nodes], vec![Vec::new(); nodes]);
-        let used = recent.len().min(64);
+        let used = recent.len().min(RECENT_SCENARIOS);
         for index in 0..used {
             let graph = &recent[index * recent.len() / used];
-            let lanes = (index..64).step_by(used).fold(0, |lanes, lane| lanes | 1 << lane);
+            let lanes =
+                (index..RECENT_SCENARIOS).step_by(used).fold(0, |lanes, lane| lanes | 1 << lane);
             for (child, barred) in graph.all_barred_parents().iter().enumerate() {
                 barred.iter().for_each(|node| denied[child][node] |= lanes);
                 for &parent in graph.parents(child).iter() {

@@ -86,7 +86,9 @@ impl<'a> Search<'a> {
         if !self.known.contains(&name) {
             let likelihood = self.growth.weights.target().score().score(self.node, set);
             self.push(Candidate { parents: set.clone(), likelihood, merit, leads: false });
-        } else if let Some(entry) = self.entries.iter_mut().find(|entry| entry.digest == name) {
+        } else if merit > UNPROVEN
+            && let Some(entry) = self.entries.iter_mut().find(|entry| entry.digest == name)
+        {
             entry.set.merit = entry.set.merit.max(merit);
         }
     }
