@@ -1,4 +1,7 @@
 //! One stretch of searching: annealings, which reach distant modes, and then a flood around them.
+//!
+//! Breeding from the best modes soon yields only their relatives. So a search begins with *islands*:
+//! short searches of the same kind that start from nothing, and each refine whatever they meet.
 
 use bn_graph::{Dag, NodeSet, PackedDag};
 use rand::RngExt;
@@ -17,7 +20,12 @@ const FEWEST_PARENTS: usize = 8;
 const COOLING_SWEEPS: usize = 40;
 const SETTLING_SWEEPS: usize = 4;
 const SETTLING_POWER: f64 = 4.0;
-/// The share of a search that floods, if the graph is small enough. The rest anneals.
+/// If the graph is small enough to flood: the share of a search for islands, the work of one in
+/// annealings, and the modes that it hands on.
+const ISLAND_SHARE: f64 = 0.5;
+const ISLAND_ANNEALINGS: f64 = 30.0;
+const ISLAND_MODES: usize = 4;
+/// The share of an island, and of the rest of a search, that floods.
 const FLOOD_SHARE: f64 = 0.6;
 /// A flood ends with this many links, which take about 100 bytes each. It leaves one to the next
 /// flood for so many estimated nanoseconds of the search, up to a limit.
@@ -57,8 +65,9 @@ pub(crate) struct Sightings {
 pub(crate) struct Search<'a> {
     weights: &'a SetWeights,
     ascent: Ascent<'a>,
-    /// The estimated nanoseconds that it may take.
+    /// The estimated nanoseconds that it may take, and at which its present part ends.
     work: f64,
+    limit: f64,
     rng: Generator,
     stop: Stop<'a>,
 }
@@ -71,7 +80,7 @@ impl<'a> Search<'a> {
         rng: Generator,
         stop: Stop<'a>,
     ) -> Self {
-        Self { weights, ascent: Ascent::new(weights, landmarks), work, rng, stop }
+        Self { weights, ascent: Ascent::new(weights, landmarks), work, limit: work, rng, stop }
     }
 
     /// Roughly the estimated nanoseconds of one annealing.
@@ -96,8 +105,12 @@ impl<'a> Search<'a> {
             let cover = modes.iter().take(SHOWN.0).map(|mode| (&mode.graph).into()).collect();
             return Ok(Sightings { passed, cover });
         }
-        let passed = self.breed(modes, (1.0 - FLOOD_SHARE) * self.work)?;
-        let flood = self.flood(modes, &passed)?;
+        let island = ISLAND_ANNEALINGS * Self::annealing_work(self.weights.target());
+        while self.work_done() + island < ISLAND_SHARE * self.work {
+            let (_, flood) = self.explore(&mut Modes::default(), self.work_done() + island)?;
+            flood.cover(ISLAND_MODES).iter().for_each(|order| modes.offer(self.mode(order)));
+        }
+        let (passed, flood) = self.explore(modes, self.work)?;
         tracing::debug!(log_total = flood.log_total(), links = flood.len(), "flood");
         let affordable = ((self.work / WORK_PER_KEPT_LINK) as usize).min(MOST_KEPT_LINKS);
         modes.tidemark = flood.tidemark(affordable.max(modes.tidemark.links.len()), &self.ascent);
@@ -106,6 +119,14 @@ impl<'a> Search<'a> {
         orders.iter().step_by(SHOWN_PER_MODE).for_each(|order| modes.offer(self.mode(order)));
         let cover = orders.iter().map(|order| order.graph(&self.ascent).into()).collect();
         Ok(Sightings { passed, cover })
+    }
+
+    /// Anneals and then floods, until the work done reaches `limit`.
+    fn explore(&mut self, modes: &mut Modes, limit: f64) -> Result<(Vec<PackedDag>, Flood), Error> {
+        self.limit = limit;
+        let passed = self.breed(modes, limit - FLOOD_SHARE * (limit - self.work_done()))?;
+        let flood = self.flood(modes, &passed)?;
+        Ok((passed, flood))
     }
 
     /// Anneals until it has done `work`, and returns graphs from the way.
@@ -163,7 +184,7 @@ impl<'a> Search<'a> {
     }
 
     fn is_spent(&self) -> bool {
-        self.work_done() >= self.work
+        self.work_done() >= self.limit
     }
 
     fn bytes(&self) -> usize {

@@ -12,7 +12,7 @@ const AGREEMENT: f64 = 10.0;
 /// However loose the precision, chains this far apart disagree.
 const DISAGREEMENT: f64 = 0.3;
 /// Chains this far apart are in different modes, and their errors do not fall steadily with time.
-const STUCK: f64 = 0.8;
+pub(crate) const STUCK: f64 = 0.8;
 /// A link that is settled is worth listing from this probability.
 const LIKELY: f64 = 0.5;
 /// The limit on parents to suggest. Dense tables have far fewer modes under it.

@@ -8,8 +8,8 @@ mod odds;
 mod pool;
 
 use bn_graph::{Cpdag, Edge, Interventions};
-pub(crate) use doubts::tolerated_spread;
 pub use doubts::{Doubts, Link, Remedy};
+pub(crate) use doubts::{STUCK, tolerated_spread};
 pub use draws::{Draw, Draws, RankedGraph};
 pub use edges::EdgeProbabilities;
 pub use mixing::{Mixing, mean_and_error};

@@ -29,6 +29,7 @@ use rayon::prelude::*;
 pub(crate) use state::SamplerState;
 use worker::{Tools, Worker};
 
+use crate::posterior::STUCK;
 use crate::problem::Problem;
 use crate::tempering::Replicas;
 use crate::{Error, Position, Posterior, Progress, Stop};
@@ -90,7 +91,13 @@ impl Sampler {
         let problem = &self.state.problem_for_tuning(problem);
         let (mut rng, state) = (self.state.rng.clone(), &mut self.state);
         let last = state.plan.as_ref().zip(self.estimates.as_ref());
-        let planner = Planner { problem, workers: &state.workers, modes: &state.modes, last, stop };
+        if let Some((plan, estimates)) = last
+            && estimates.disagreement() >= STUCK
+        {
+            state.parted = plan.round.work(problem);
+        }
+        let SamplerState { workers, modes, parted, .. } = &*state;
+        let planner = Planner { problem, workers, modes, last, parted: *parted, stop };
         let Next { plan, sources, findings } = planner.next(&mut rng)?;
         tracing::debug!(
             round = plan.round.number,

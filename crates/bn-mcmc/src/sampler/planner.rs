@@ -31,6 +31,11 @@ const JUMP_WORTH: f64 = 3.0;
 /// An audit's search makes about this many annealings, within a limit in estimated nanoseconds.
 const AUDIT_ANNEALINGS: f64 = 32.0;
 const AUDIT_WORK: f64 = 1e9;
+/// The longer the chains took to meet, the harder a further mode may be to find. So where jumps
+/// succeed, the audit searches for this many times the work of the last round that left them in
+/// different modes, up to a limit in estimated nanoseconds.
+const PATIENCE: f64 = 50.0;
+const MOST_PATIENCE: f64 = 30e9;
 /// Estimated nanoseconds of an MC3 iteration: in any case, for each node, and for each pair of
 /// nodes under the prior-based proposal.
 const MC3_WORK: [f64; 3] = [100.0, 2.0, 5.0];
@@ -42,6 +47,8 @@ pub(super) struct Planner<'a> {
     pub modes: &'a [Modes],
     /// The last round, and the estimates after it.
     pub last: Option<(&'a Plan, &'a Estimates)>,
+    /// The work of the last round that left the chains in different modes.
+    pub parted: f64,
     pub stop: Stop<'a>,
 }
 
@@ -90,7 +97,7 @@ impl Planner<'_> {
             };
             rungs.push(moves::rung(&tuning, last.map(|plan| &plan.rungs[source]), rng)?);
         }
-        let audited = if audits { Some(round.number) } else { self.standing_audit() };
+        let audited = if audits { Some(round.number) } else { last.and_then(|plan| plan.audited) };
         Ok(Next {
             plan: Plan::new(problem, round, rungs, swaps, audited, typical),
             sources,
@@ -98,20 +105,13 @@ impl Planner<'_> {
         })
     }
 
-    fn is_near(&self) -> bool {
-        let near = NEARLY_THERE * self.problem.settings.precision;
-        self.last.is_some_and(|(_, estimates)| estimates.worst_mcse() < near)
-    }
-
-    /// An audit stands only while the error stays small. One that found a mode may have missed another.
-    fn standing_audit(&self) -> Option<u32> {
-        self.last.and_then(|(plan, _)| plan.audited).filter(|_| self.is_near())
-    }
-
     fn is_audit_due(&self, round: Round) -> bool {
-        self.standing_audit().is_none()
-            && self.last.is_some_and(|(plan, _)| plan.round.is_full())
-            && (self.is_near() || round.work(self.problem) > LONG_ROUND)
+        self.last.is_some_and(|(plan, estimates)| {
+            let is_near = estimates.worst_mcse() < NEARLY_THERE * self.problem.settings.precision;
+            plan.audited.is_none()
+                && plan.round.is_full()
+                && (is_near || round.work(self.problem) > LONG_ROUND)
+        })
     }
 
     /// Searches for modes, if `round` is long enough to pay for it or follows an audit.
@@ -128,8 +128,6 @@ impl Planner<'_> {
             return Ok(Vec::new());
         };
         let unshared = match self.modes {
-            // An audit takes nothing that the searches have found on trust.
-            _ if audits => 1.0,
             [first, second] => first.unshared(second),
             _ => 0.0,
         };
@@ -137,7 +135,8 @@ impl Planner<'_> {
         let mut work = (share * round.work(self.problem)).min(MOST_SEARCH);
         let annealing = Search::annealing_work(target);
         if audits {
-            work = work.max((AUDIT_ANNEALINGS * annealing).min(AUDIT_WORK));
+            let least = (AUDIT_ANNEALINGS * annealing).min(AUDIT_WORK);
+            work = work.max(least).max(patience(self.outlook(), self.parted));
         } else if work < annealing && self.modes.is_empty() {
             return Ok(Vec::new());
         }
@@ -202,6 +201,10 @@ fn search_share(outlook: Outlook, unshared: f64) -> f64 {
     SEARCH_SHARE + URGENT_SEARCH_SHARE * doubt
 }
 
+fn patience(outlook: Outlook, parted: f64) -> f64 {
+    outlook.worth * (PATIENCE * parted).min(MOST_PATIENCE)
+}
+
 fn nearest(heats: &[Heat], heat: Heat) -> usize {
     let distance = |rung: &usize| (heats[*rung].likelihood / heat.likelihood).ln().abs();
     (0..heats.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
@@ -215,6 +218,13 @@ mod tests {
     fn searches_that_differ_go_on_where_jumps_succeed() {
         let agreeing = |worth, unshared| search_share(Outlook { apart: 0.0, worth }, unshared);
         assert!(agreeing(1.0, 0.2) > 0.5 && agreeing(0.0, 0.2) == agreeing(1.0, 0.0));
+    }
+
+    #[test]
+    fn an_audit_searches_longer_if_the_chains_met_late() {
+        let patience = |worth, parted| patience(Outlook { apart: 0.0, worth }, parted);
+        assert!(patience(1.0, 0.5e9) > 10e9 && patience(1.0, 1e6) < AUDIT_WORK);
+        assert!(patience(1.0, 1e12) <= MOST_SEARCH && patience(0.0, 1e12) == 0.0);
     }
 
     #[test]

@@ -25,6 +25,8 @@ pub(crate) struct SamplerState {
     pub(super) iterations: u64,
     /// The estimated nanoseconds that all chains have run.
     pub(super) work: f64,
+    /// The same for the last round that left them in different modes.
+    pub(super) parted: f64,
     /// The largest standard error at the last look.
     pub(super) worst_mcse: Option<f64>,
     /// Whether nothing has happened since that look.
@@ -43,6 +45,7 @@ impl SamplerState {
             position: 0,
             iterations: 0,
             work: 0.0,
+            parted: 0.0,
             worst_mcse: None,
             has_just_looked: false,
         }
