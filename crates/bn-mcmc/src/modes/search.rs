@@ -1,7 +1,7 @@
 //! One stretch of searching: annealings, which reach distant modes, and then a flood around them.
 //!
-//! Breeding from the best modes soon yields only their relatives. So a search begins with *islands*:
-//! short searches of the same kind that start from nothing, and each refine whatever they meet.
+//! Breeding from the best modes soon yields only their relatives. So a thorough search begins with
+//! *islands*: short searches of the same kind that start from nothing, and refine what they meet.
 
 use bn_graph::{Dag, NodeSet, PackedDag};
 use rand::RngExt;
@@ -20,13 +20,16 @@ const FEWEST_PARENTS: usize = 8;
 const COOLING_SWEEPS: usize = 40;
 const SETTLING_SWEEPS: usize = 4;
 const SETTLING_POWER: f64 = 4.0;
-/// If the graph is small enough to flood: the share of a search for islands, the work of one in
+/// The share of a search for islands, the work of one in
 /// annealings, and the modes that it hands on.
 const ISLAND_SHARE: f64 = 0.5;
 const ISLAND_ANNEALINGS: f64 = 30.0;
 const ISLAND_MODES: usize = 4;
+/// Islands are given up once this many in a row have ended this far below the best log weight.
+const MOST_BARREN: usize = 10;
+const BARREN: f64 = 12.0;
 /// The share of an island, and of the rest of a search, that floods.
-const FLOOD_SHARE: f64 = 0.6;
+const FLOOD_SHARE: f64 = 0.4;
 /// A flood ends with this many links, which take about 100 bytes each. It leaves one to the next
 /// flood for so many estimated nanoseconds of the search, up to a limit.
 const MOST_LINKS: usize = 1_500_000;
@@ -98,17 +101,33 @@ impl<'a> Search<'a> {
         self.finish(ordering)
     }
 
+    /// Adds to `modes` what islands find, with a share of the work.
+    pub fn try_islands(&mut self, modes: &mut Modes) -> Result<(), Error> {
+        let target = self.weights.target();
+        let (island, mut barren) = (ISLAND_ANNEALINGS * Self::annealing_work(target), 0);
+        while target.nodes() <= flood::MOST_NODES
+            && barren < MOST_BARREN
+            && self.work_done() + island < ISLAND_SHARE * self.work
+        {
+            let (_, flood) = self.explore(&mut Modes::default(), self.work_done() + island)?;
+            barren += 1;
+            for order in flood.cover(ISLAND_MODES) {
+                let mode = self.mode(&order);
+                if modes.iter().all(|known| known.log_weight < mode.log_weight + BARREN) {
+                    barren = 0;
+                }
+                modes.offer(mode);
+            }
+        }
+        Ok(())
+    }
+
     /// Adds to `modes`, for the rest of the work.
     pub fn run(&mut self, modes: &mut Modes) -> Result<Sightings, Error> {
         if self.weights.target().nodes() > flood::MOST_NODES {
             let passed = self.breed(modes, self.work)?;
             let cover = modes.iter().take(SHOWN.0).map(|mode| (&mode.graph).into()).collect();
             return Ok(Sightings { passed, cover });
-        }
-        let island = ISLAND_ANNEALINGS * Self::annealing_work(self.weights.target());
-        while self.work_done() + island < ISLAND_SHARE * self.work {
-            let (_, flood) = self.explore(&mut Modes::default(), self.work_done() + island)?;
-            flood.cover(ISLAND_MODES).iter().for_each(|order| modes.offer(self.mode(order)));
         }
         let (passed, flood) = self.explore(modes, self.work)?;
         tracing::debug!(log_total = flood.log_total(), links = flood.len(), "flood");

@@ -35,7 +35,7 @@ const FIRST_CAPACITY: (f64, f64) = (100.0, 1.3);
 const FIRST_SLACK: (f64, f64) = (5.5, 0.35);
 /// The graphs from each team's search that a pass of growth takes as scenarios. The rest are the
 /// chains'.
-const COVER_PER_PASS: usize = 24;
+const COVER_PER_PASS: usize = 16;
 /// Estimated nanoseconds to extend a set, beside the score: in any case, and for each node.
 const GROWTH_WORK: f64 = 1000.0;
 const NODE_WORK: f64 = 8.0;

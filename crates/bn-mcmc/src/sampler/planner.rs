@@ -6,7 +6,7 @@ use super::estimates::Estimates;
 use super::plan::{Plan, Round};
 use super::rung::{Move, Rung};
 use super::survey::Effort;
-use super::teams::{self, Findings, TEAMS};
+use super::teams::{self, Budget, Findings, TEAMS};
 use super::tuning::{Outlook, Tuning};
 use super::worker::Worker;
 use super::{focus, ladder, moves};
@@ -147,7 +147,7 @@ impl Planner<'_> {
         teams::search(
             (&weights, &landmarks),
             (self.modes, self.workers),
-            work,
+            Budget { work, is_thorough: audits || plan.audited.is_some() },
             streams(rng, TEAMS),
             self.stop,
         )

@@ -28,16 +28,25 @@ pub(super) struct Findings {
     pub rescue: Option<(usize, Dag)>,
 }
 
+/// What the searches of both teams may do.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    /// Estimated nanoseconds.
+    pub work: f64,
+    /// Whether to look for modes that are unlike all known ones.
+    pub is_thorough: bool,
+}
+
 /// The chains of `team`, with their numbers.
 pub(super) fn members(workers: &[Worker], team: usize) -> impl Iterator<Item = (usize, &Worker)> {
     workers.iter().enumerate().skip(team).step_by(TEAMS)
 }
 
-/// Each team goes on from its `known` modes and those of its chains, for its share of `work`.
+/// Each team goes on from its `known` modes and those of its chains, for its share of the work.
 pub(super) fn search(
     (weights, landmarks): (&SetWeights, &Landmarks),
     (known, workers): (&[Modes], &[Worker]),
-    work: f64,
+    Budget { work, is_thorough }: Budget,
     generators: Vec<Generator>,
     stop: Stop<'_>,
 ) -> Result<Vec<Findings>, Error> {
@@ -56,6 +65,9 @@ pub(super) fn search(
                 lowest = (chain, hope);
             }
             modes.offer(mode);
+        }
+        if is_thorough {
+            search.try_islands(&mut modes)?;
         }
         let sightings = search.run(&mut modes)?;
         let best = modes.iter().next().filter(|best| best.log_weight > lowest.1);
