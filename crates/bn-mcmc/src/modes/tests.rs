@@ -64,12 +64,15 @@ fn a_flood_from_one_order_reaches_the_best_graph_and_resumes_from_its_mark() {
 }
 
 #[test]
-fn a_search_ends_with_its_work_even_within_an_annealing() {
-    let target = Target::prior_only(Prior::new(60, Timing::Static, Base::Sparse)).unwrap();
-    let (weights, landmarks) = (SetWeights::new(&target, Heat::COLD, &[]), vec![Vec::new(); 60]);
-    let (work, rng) = (Search::annealing_work(&target) / 2.0, Generator::seed_from_u64(1));
-    let (mut search, mut modes) =
-        (Search::new(&weights, &landmarks, work, rng, &|| false), Modes::default());
-    search.run(&mut modes).unwrap();
-    assert!(!modes.list.is_empty() && (work..1.5 * work).contains(&search.work_done()));
+fn a_search_ends_with_its_work_within_an_annealing_or_a_flood() {
+    for (nodes, annealings) in [(70, 0.1), (60, 10.0)] {
+        let target = Target::prior_only(Prior::new(nodes, Timing::Static, Base::Sparse)).unwrap();
+        let (weights, landmarks) = (SetWeights::new(&target, Heat::COLD, &[]), vec![vec![]; nodes]);
+        let (work, rng) =
+            (annealings * Search::annealing_work(&target), Generator::seed_from_u64(1));
+        let (mut search, mut modes) =
+            (Search::new(&weights, &landmarks, work, rng, &|| false), Modes::default());
+        search.run(&mut modes).unwrap();
+        assert!(!modes.list.is_empty() && (work..1.2 * work).contains(&search.work_done()));
+    }
 }

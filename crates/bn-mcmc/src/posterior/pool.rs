@@ -29,7 +29,7 @@ pub struct Disagreement {
 
 impl Posterior {
     /// Pools runs of one model, with the same queries and different seeds, in inverse proportion
-    /// to their variances. The result has converged if it meets `precision`, no two runs disagree,
+    /// to their largest variances. The result has converged if it meets `precision`, no two runs disagree,
     /// and its chains have mixed, within each run or all together. The disagreements come worst
     /// first. If some runs are exact, the others add nothing.
     pub fn pool(runs: &[Self], precision: f64) -> Result<(Self, Vec<Disagreement>), Error> {
@@ -42,7 +42,7 @@ impl Posterior {
         }
         let seen =
             BTreeSet::from_iter(runs.iter().flat_map(|run| run.edges.iter().map(|(e, _)| e)));
-        let shares = shares(runs, &seen);
+        let shares = shares(runs);
         let each = |estimate: &dyn Fn(&Self) -> Estimate| Vec::from_iter(runs.iter().map(estimate));
 
         let (mut edges, mut disagreements) = (Vec::new(), Vec::new());
@@ -113,13 +113,11 @@ impl Diagnostics {
 }
 
 /// Each run's share: one for all its estimates, so that an estimate cannot win weight by the chance
-/// of a small error.
-fn shares(runs: &[Posterior], edges: &BTreeSet<Edge>) -> Vec<f64> {
-    let variance = |run: &Posterior| {
-        let estimates = edges.iter().map(|&edge| run.edges.get(edge)).chain(run.queries.clone());
-        estimates.map(|estimate| estimate.mcse.powi(2)).sum::<f64>()
-    };
-    let weights = Vec::from_iter(runs.iter().map(|run| variance(run).max(ROUND_OFF).recip()));
+/// of a small error. It follows the largest error, which then cannot exceed that of the best run
+/// unless the runs differ.
+fn shares(runs: &[Posterior]) -> Vec<f64> {
+    let weigh = |run: &Posterior| run.worst_mcse().powi(2).max(ROUND_OFF).recip();
+    let weights = Vec::from_iter(runs.iter().map(weigh));
     let total: f64 = weights.iter().sum();
     weights.iter().map(|weight| weight / total).collect()
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use bn_graph::{Dag, Roc, RocPoint};
-use bn_mcmc::{Exact, Method, SamplerSettings, Target, infer};
+use bn_mcmc::{Exact, Inference, Method, SamplerSettings, Target};
 use bn_report::figure::{Axis, Chart, Series};
 use bn_report::report::Cell::Number;
 use bn_score::Table;
@@ -114,7 +114,15 @@ impl Tempering {
 fn run_on_one_thread(target: &Target, settings: &SamplerSettings) -> Result<(Vec<f64>, f64)> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     let start = Instant::now();
-    let posterior = pool.install(|| infer(target, &[], settings))?;
+    let mut inference = Inference::new(target, &[], settings)?;
+    let posterior = pool.install(|| {
+        // On a busy machine the whole allowance can pass before the first draw.
+        while inference.posterior().is_none() {
+            inference.step(&|| false);
+        }
+        inference.run(&|| start.elapsed().as_secs_f64() >= settings.max_time, |_, _| {});
+        inference.posterior().expect("it has had one")
+    });
     Ok((posterior.edges.probabilities(), start.elapsed().as_secs_f64()))
 }
 
