@@ -145,7 +145,9 @@ fn combine(estimates: &[Estimate], shares: &[f64]) -> Estimate {
     let probability: f64 = weighed().map(|(estimate, share)| share * estimate.probability).sum();
     let within: f64 = weighed().map(|(estimate, share)| (share * estimate.mcse).powi(2)).sum();
     let unexplained = |(estimate, share): (&Estimate, &f64)| {
-        let expected = within + (1.0 - 2.0 * share) * estimate.mcse.powi(2);
+        // A poor run understates some of its errors, so it is allowed those that its share implies.
+        let variance = estimate.mcse.powi(2).max(within / share);
+        let expected = within + (1.0 - 2.0 * share) * variance;
         let excess = (estimate.probability - probability).powi(2) - EXPLAINED.powi(2) * expected;
         share * share * (excess - ROUND_OFF).max(0.0)
     };
