@@ -34,7 +34,7 @@ const AUDIT_WORK: f64 = 1e9;
 /// The longer the chains took to meet, the harder a further mode may be to find. So where jumps
 /// succeed, the audit searches for this many times the work of the last round that left them in
 /// different modes, up to a limit in estimated nanoseconds.
-const PATIENCE: f64 = 50.0;
+const PATIENCE: f64 = 150.0;
 const MOST_PATIENCE: f64 = 30e9;
 /// Estimated nanoseconds of an MC3 iteration: in any case, for each node, and for each pair of
 /// nodes under the prior-based proposal.
