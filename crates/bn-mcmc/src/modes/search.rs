@@ -20,8 +20,7 @@ const FEWEST_PARENTS: usize = 8;
 const COOLING_SWEEPS: usize = 40;
 const SETTLING_SWEEPS: usize = 4;
 const SETTLING_POWER: f64 = 4.0;
-/// The share of a search for islands, the work of one in
-/// annealings, and the modes that it hands on.
+/// The share of a search for islands, the work of one in annealings, and the modes that it hands on.
 const ISLAND_SHARE: f64 = 0.5;
 const ISLAND_ANNEALINGS: f64 = 30.0;
 const ISLAND_MODES: usize = 4;
@@ -35,6 +34,9 @@ const FLOOD_SHARE: f64 = 0.4;
 const MOST_LINKS: usize = 1_500_000;
 const WORK_PER_KEPT_LINK: f64 = 5000.0;
 const MOST_KEPT_LINKS: usize = 500_000;
+/// A flood has found new mass if its log total has risen by this much. It weighs only the best
+/// sets, so the mode may hold ten times as much of the posterior.
+const NEW_MASS: f64 = 0.005;
 /// A search shows one graph for so many explored prefixes, within bounds. One in so many of those
 /// is offered as a mode.
 const PREFIXES_PER_GRAPH: usize = 10;
@@ -63,6 +65,8 @@ pub(crate) struct Sightings {
     pub passed: Vec<PackedDag>,
     /// Graphs that have between them the sets that matter most, those first.
     pub cover: Vec<PackedDag>,
+    /// Whether the flood found mass that the one before lacked.
+    pub has_new_mass: bool,
 }
 
 pub(crate) struct Search<'a> {
@@ -127,17 +131,19 @@ impl<'a> Search<'a> {
         if self.weights.target().nodes() > flood::MOST_NODES {
             let passed = self.breed(modes, self.work)?;
             let cover = modes.iter().take(SHOWN.0).map(|mode| (&mode.graph).into()).collect();
-            return Ok(Sightings { passed, cover });
+            return Ok(Sightings { passed, cover, has_new_mass: false });
         }
         let (passed, flood) = self.explore(modes, self.work)?;
         tracing::debug!(log_total = flood.log_total(), links = flood.len(), "flood");
+        let has_new_mass =
+            modes.tidemark.log_total.is_some_and(|old| flood.log_total() > old + NEW_MASS);
         let affordable = ((self.work / WORK_PER_KEPT_LINK) as usize).min(MOST_KEPT_LINKS);
         modes.tidemark = flood.tidemark(affordable.max(modes.tidemark.links.len()), &self.ascent);
         let count = (modes.tidemark.explored.len() / PREFIXES_PER_GRAPH).clamp(SHOWN.0, SHOWN.1);
         let orders = flood.cover(count);
         orders.iter().step_by(SHOWN_PER_MODE).for_each(|order| modes.offer(self.mode(order)));
         let cover = orders.iter().map(|order| order.graph(&self.ascent).into()).collect();
-        Ok(Sightings { passed, cover })
+        Ok(Sightings { passed, cover, has_new_mass })
     }
 
     /// Anneals and then floods, until the work done reaches `limit`.

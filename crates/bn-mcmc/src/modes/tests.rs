@@ -76,3 +76,21 @@ fn a_search_ends_with_its_work_within_an_annealing_or_a_flood() {
         assert!(!modes.list.is_empty() && (work..1.2 * work).contains(&search.work_done()));
     }
 }
+
+#[test]
+fn islands_find_the_best_graph_and_a_second_search_finds_no_new_mass() {
+    let (target, landmarks) = (difference(), vec![vec![]; 5]);
+    let weights = SetWeights::new(&target, Heat::COLD, &[]);
+    let work = 200.0 * Search::annealing_work(&target);
+    let search =
+        |seed| Search::new(&weights, &landmarks, work, Generator::seed_from_u64(seed), &|| false);
+    let mut modes = Modes::default();
+    search(1).try_islands(&mut modes).unwrap();
+    let all = enumerate(&target).into_iter().map(|(graph, _)| target.log_weight(&graph));
+    assert!((modes.list[0].log_weight - all.fold(f64::MIN, f64::max)).abs() < 1e-6);
+
+    search(2).run(&mut modes).unwrap();
+    assert!(!search(3).run(&mut modes).unwrap().has_new_mass);
+    modes.tidemark.log_total = modes.tidemark.log_total.map(|total| total - 0.1);
+    assert!(search(4).run(&mut modes).unwrap().has_new_mass);
+}

@@ -98,7 +98,7 @@ pub(super) fn graphs(
     rng: &mut Generator,
 ) -> Vec<Dag> {
     let modes = Vec::from_iter(found.modes.iter().map(|mode| PackedDag::from(&mode.graph)));
-    let Sightings { passed, cover } = &found.sightings;
+    let Sightings { passed, cover, .. } = &found.sightings;
     let mut all = Vec::from_iter(modes.iter().chain(cover).chain(passed));
     for (_, worker) in members(workers, team) {
         all.extend(worker.batches.iter().flat_map(|batch| &batch.draws).map(|draw| &draw.graph));

@@ -109,6 +109,7 @@ impl Sampler {
         );
         state.workers.par_iter_mut().for_each(|worker| worker.start_round(problem, &sources));
         Tools::equip(&mut self.tools, &state.workers, problem, &plan);
+        state.has_new_mass = findings.iter().any(|found| found.sightings.has_new_mass);
         state.modes.clear();
         for found in findings {
             if let Some((chain, graph)) = found.rescue {
@@ -144,7 +145,17 @@ impl Sampler {
         (state.has_just_looked, self.estimates) = (false, None);
         let is_near =
             state.worst_mcse.is_some_and(|worst| worst < WORTH_A_LOOK * problem.settings.precision);
-        if state.position == plan.round_length() || (closes && is_near && plan.audited.is_some()) {
+        if state.position == plan.round_length() {
+            self.end_round(problem);
+        } else if closes && is_near && plan.audited.is_some() {
+            self.look(problem);
+        }
+    }
+
+    fn end_round(&mut self, problem: &Problem) {
+        self.look(problem);
+        if self.state.has_outgrown_earlier_rounds(problem.settings.precision) {
+            self.state.forget_earlier_rounds();
             self.look(problem);
         }
     }

@@ -51,3 +51,28 @@ fn a_lattice_is_made_from_no_graph_of_the_other_team() {
         assert!(graphs.len() > 50 && graphs.iter().all(|graph| drawn_by(chains, &graph.into())));
     }
 }
+
+#[test]
+fn earlier_rounds_are_forgotten_only_after_new_mass_that_jumps_reach() {
+    let end_round = |has_new_mass, left_out, precision| {
+        let (mut problem, mut sampler) = warmed_up();
+        while sampler.state.position < sampler.state.plan.as_ref().unwrap().round_length() {
+            sampler.state.has_new_mass = false;
+            sampler.step(&problem, &|| false);
+        }
+        let state = &mut sampler.state;
+        (state.has_new_mass, problem.settings.precision) = (has_new_mass, precision);
+        state.plan.as_mut().unwrap().audited = Some(0);
+        let jumps = survey::Effort { chosen: 100.0, left_out, ..Default::default() };
+        state.workers.iter_mut().for_each(|worker| worker.surveys[0].jumps = jumps);
+        sampler.end_round(&problem);
+        let plan = sampler.state.plan.unwrap();
+        (sampler.state.workers[0].batches.len() as u64 > plan.round.batches, plan.audited.is_some())
+    };
+    assert_eq!(end_round(true, 1.0, 1e-4), (false, false));
+    for (has_new_mass, left_out, precision) in
+        [(false, 1.0, 1e-4), (true, 50.0, 1e-4), (true, 1.0, 0.3)]
+    {
+        assert_eq!(end_round(has_new_mass, left_out, precision), (true, true));
+    }
+}

@@ -25,6 +25,8 @@ pub(crate) struct Tidemark {
     /// Each prefix, the node after it, and that node's parents.
     pub links: Vec<(u64, u8, u64)>,
     pub explored: Vec<u64>,
+    /// `None` before the first flood.
+    pub log_total: Option<f64>,
 }
 
 impl Flood {
@@ -67,6 +69,7 @@ impl Flood {
         };
         let explored = self.masses().filter(|&(_, prefix)| self.prefix(prefix).is_explored);
         Tidemark {
+            log_total: Some(self.log_total()),
             links: self.heaviest_links(count).into_iter().map(keep).collect(),
             explored: heaviest(explored, count).iter().map(|&at| self.prefix(at).nodes).collect(),
         }
