@@ -124,7 +124,8 @@ mod tests {
         }
     }
 
-    /// With lattices that lack some paths and are weighed for one graph, tables that lack some sets, and regions of every size.
+    /// With lattices that lack some paths and are weighed for one graph, tables that lack some
+    /// sets, and regions of every size.
     #[test]
     fn jumps_keep_the_posterior_whatever_the_lattices_hold() {
         let plain = Prior::new(4, Timing::Static, Base::Sparse);

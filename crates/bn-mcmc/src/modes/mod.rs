@@ -1,4 +1,4 @@
-//! A search for the modes of the posterior, by annealing, crossing and flooding orders of the nodes.
+//! A search for the modes of the posterior, by annealing and flooding orders of the nodes.
 //!
 //! An order is scored by each node's best parent set among those before it, so one move can turn
 //! many edges. The search is no Markov chain for the posterior, and need not be: what it finds only

@@ -36,7 +36,7 @@ struct Place {
 
 /// A node with its set among the nodes `before` it, which are at most 64.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct Placing {
     pub before: u64,
     pub node: Node,
     pub set: PointId,
@@ -44,36 +44,37 @@ pub(super) struct Step {
 
 impl Ordering {
     /// Takes each node in turn with the top of a climb among those before it.
-    pub fn of(steps: impl ExactSizeIterator<Item = (Node, PointId)>) -> Self {
-        let (mut order, mut sets) = (Vec::new(), vec![0; steps.len()]);
-        for (node, set) in steps {
+    pub fn of(placings: impl ExactSizeIterator<Item = (Node, PointId)>) -> Self {
+        let (mut order, mut sets) = (Vec::new(), vec![0; placings.len()]);
+        for (node, set) in placings {
             order.push(node);
             sets[node] = set;
         }
         Self { places: vec![Place::default(); order.len()], order, sets }
     }
 
-    pub fn steps(&self) -> Vec<Step> {
+    pub fn placings(&self) -> Vec<Placing> {
         let mut placed = 0;
-        let step = |&node: &Node| {
+        let placing = |&node: &Node| {
             let before = placed;
             placed |= 1 << node;
-            Step { before, node, set: self.sets[node] }
+            Placing { before, node, set: self.sets[node] }
         };
-        self.order.iter().map(step).collect()
+        self.order.iter().map(placing).collect()
     }
 
-    /// The further steps of the orders that move one node, as far as none loses more than `depth`.
-    pub fn steps_around(&mut self, ascent: &mut Ascent<'_>, depth: f64) -> Vec<Step> {
-        let (own, mut around) = (self.steps(), Vec::new());
-        for (from, &Step { node, .. }) in own.iter().enumerate() {
+    /// The further placings of the orders that move one node, as far as none loses more than `depth`.
+    pub fn placings_around(&mut self, ascent: &mut Ascent<'_>, depth: f64) -> Vec<Placing> {
+        let (own, mut around) = (self.placings(), Vec::new());
+        for (from, &Placing { node, .. }) in own.iter().enumerate() {
             let (first, last) = self.weigh(ascent, from, -depth);
             for position in (first..=last).filter(|&position| position != from) {
                 let (other, place) = (own[position], self.places[position]);
-                let passed = Step { before: other.before ^ 1 << node, set: place.passed, ..other };
+                let passed =
+                    Placing { before: other.before ^ 1 << node, set: place.passed, ..other };
                 let before =
                     if position < from { other.before } else { passed.before | 1 << other.node };
-                around.extend([passed, Step { before, node, set: place.own }]);
+                around.extend([passed, Placing { before, node, set: place.own }]);
             }
         }
         around

@@ -20,7 +20,7 @@ const FEWEST_PARENTS: usize = 8;
 const COOLING_SWEEPS: usize = 40;
 const SETTLING_SWEEPS: usize = 4;
 const SETTLING_POWER: f64 = 4.0;
-/// The share of a search for islands, the work of one in annealings, and the modes that it hands on.
+/// The share of a search for islands, the work of one in annealings, and the modes it hands on.
 const ISLAND_SHARE: f64 = 0.5;
 const ISLAND_ANNEALINGS: f64 = 30.0;
 const ISLAND_MODES: usize = 4;
@@ -181,8 +181,8 @@ impl<'a> Search<'a> {
         let modes = modes.iter().map(|mode| (mode.order.clone(), mode.graph.clone()));
         for (order, graph) in modes.chain(graphs.map(|graph| (graph.order().to_vec(), graph))) {
             Error::unless_stopped(self.stop)?;
-            let steps = Ordering::new(&mut self.ascent, order, &graph).steps();
-            steps.into_iter().for_each(|step| flood.note(step, &mut self.ascent));
+            let placings = Ordering::new(&mut self.ascent, order, &graph).placings();
+            placings.into_iter().for_each(|placing| flood.note(placing, &mut self.ascent));
             if self.is_spent() {
                 break;
             }

@@ -44,7 +44,7 @@ fn a_flood_from_one_order_reaches_the_best_graph_and_resumes_from_its_mark() {
     let weights = SetWeights::new(&target, Heat::COLD, &[]);
     let (mut ascent, mut flood) = (Ascent::new(&weights, &landmarks), Flood::new(5));
     let start = Ordering::new(&mut ascent, vec![3, 2, 4, 0, 1], &Dag::new(5));
-    start.steps().into_iter().for_each(|step| flood.note(step, &mut ascent));
+    start.placings().into_iter().for_each(|placing| flood.note(placing, &mut ascent));
     for _ in 0..32 {
         flood.weigh(&mut ascent);
         flood.frontier(&ascent).into_iter().for_each(|prefix| flood.explore(prefix, &mut ascent));

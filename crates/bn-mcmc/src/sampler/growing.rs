@@ -13,8 +13,8 @@ use crate::tables::{
 use crate::{Error, Generator};
 
 /// Growing tables gets this share of a round's work, and more for each unit of difference between
-/// the chains or of worth in their jumps, up to a limit in estimated nanoseconds. The beam search and the census may each take
-/// this share of that again.
+/// the chains or of worth in their jumps, up to a limit in estimated nanoseconds. The beam search
+/// and the census may each take this share of that again.
 const GROWTH_SHARE: f64 = 0.1;
 const URGENT_GROWTH_SHARE: f64 = 0.15;
 const MOST_GROWTH: f64 = 60e9;

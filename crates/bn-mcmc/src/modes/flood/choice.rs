@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Flood, Link};
 use crate::bits::members;
 use crate::modes::ascent::Ascent;
-use crate::modes::ordering::{Ordering, Step};
+use crate::modes::ordering::{Ordering, Placing};
 use crate::{Error, Stop};
 
 /// A wave explores this many prefixes, and one more for so many links. Weighing the flood again
@@ -86,7 +86,7 @@ impl Flood {
             Error::unless_stopped(stop)?;
             let (node, allowed) = (node.into(), self.node_set(before));
             let set = ascent.climb_from(node, members(parents).collect(), &allowed);
-            self.note(Step { before, node, set }, ascent);
+            self.note(Placing { before, node, set }, ascent);
         }
         for &prefix in mark.explored.iter().filter_map(|nodes| self.numbers.get(nodes)) {
             self.prefixes[prefix as usize].is_explored = true;

@@ -11,7 +11,7 @@ pub(crate) use choice::Tidemark;
 use hashbrown::HashMap;
 
 use super::ascent::{Ascent, PointId};
-use super::ordering::{Ordering, Step};
+use super::ordering::{Ordering, Placing};
 use crate::bits::members;
 
 /// The most nodes whose prefixes fit in a word.
@@ -104,8 +104,8 @@ impl Flood {
         NodeSet::of(self.links.len(), members(nodes))
     }
 
-    /// Keeps `step` as a link, unless that has as heavy a set already.
-    pub fn note(&mut self, Step { before, node, set }: Step, ascent: &mut Ascent<'_>) {
+    /// Keeps `placing` as a link, unless that has as heavy a set already.
+    pub fn note(&mut self, Placing { before, node, set }: Placing, ascent: &mut Ascent<'_>) {
         ascent.work += NOTING_WORK;
         let (place, key) = (before.count_ones() as usize, (before, node as u8));
         let index = self.indices.get(&key).map(|&index| index as usize);
@@ -149,8 +149,8 @@ impl Flood {
         }
         let path = self.path(self.links[nodes.count_ones() as usize - 1][head.link as usize]);
         path.iter().for_each(|link| self.prefixes[link.to as usize].is_explored = true);
-        for step in Link::ordering(&path).steps_around(ascent, DEPTH) {
-            self.note(step, ascent);
+        for placing in Link::ordering(&path).placings_around(ascent, DEPTH) {
+            self.note(placing, ascent);
         }
     }
 
